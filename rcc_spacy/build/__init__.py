@@ -1,0 +1,1 @@
+"""The workflow that turns raw text and annotated corpora into tables and models."""

@@ -1,0 +1,97 @@
+"""Relative clauses of the Keyaki Treebank."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from nltk import Tree
+
+from . import Bounds, GoldClause, GoldSentence
+
+# The files whose text is under an open licence, less those that are kept for reporting.
+_TRAINING = (
+    *("aozora_*", "bible_*", "fiction_DICK-1952", "fiction_POTTER-1902", "fiction_SAINT-EXUPERY-1943"),
+    *("diet_kaigiroku-9", "diet_kaigiroku-1[0-7]", "wikipedia_KYOTO_*"),
+)
+_TYPES = {"IP-REL": "inner", "IP-EMB": "outer", "CP-THT": "outer"}
+_NOUNS = ("N", "NPR", "PRO", "WPRO", "NUMCLP", "NML", "Q", "QN", "NUM")
+_KINDS = {"VB": "verb", "ADJI": "adjective", "ADJN": "adjective", "NP-PRD": "copula"}
+# A trace's tag gives a function, which more than one case can mark.
+_GAPS = {
+    **{"NP-SBJ": ["ga", "ga2"], "NP-SBJ2": ["ga", "ga2"], "NP-OB1": ["wo", "ni"], "NP-OB2": ["ni"]},
+    **{"NP-LOC": ["ni", "de"], "NP-TMP": ["time"]},
+}
+_SENTENCES_PER_DOCUMENT = 50  # the files are too few and too uneven to be the folds' units
+
+
+def read(folder: Path) -> Iterator[GoldSentence]:
+    paths = sorted({path for pattern in _TRAINING for path in folder.glob(f"treebank/{pattern}.psd")})
+    for path in paths:
+        for i, rooted in enumerate(Tree.fromstring(f"(FILE {path.read_text('utf-8')})")):
+            tree = rooted[0]
+            text, bounds = _locate(tree)
+            if text:
+                clauses = [clause for node in tree.subtrees() for clause in _clauses(node, bounds)]
+                yield GoldSentence(f"{path.stem}/{i // _SENTENCES_PER_DOCUMENT}", text, clauses)
+
+
+def _locate(tree: Tree) -> tuple[str, dict[int, Bounds]]:
+    """The text, without empty elements, and each node's place in it."""
+    text, bounds = "", {}
+
+    def visit(node: Tree) -> None:
+        nonlocal text
+        start = len(text)
+        for child in node:
+            if isinstance(child, Tree):
+                visit(child)
+            elif not child.startswith("*"):
+                text += child
+        bounds[id(node)] = (start, len(text))
+
+    visit(tree)
+    return text, bounds
+
+
+def _label(node: Tree | str) -> str:
+    return node.label().split(";")[0] if isinstance(node, Tree) else ""
+
+
+def _clauses(phrase: Tree, bounds: dict[int, Bounds]) -> Iterator[GoldClause]:
+    if not _label(phrase).startswith(("NP", "NML")):
+        return
+    for i, clause in enumerate(phrase):
+        nouns = [node for node in phrase[i + 1 :] if _label(node) in _NOUNS]
+        if _label(clause) in _TYPES and nouns and (predicate := _predicate(clause)):
+            kind, word = predicate
+            clause_type = _TYPES[_label(clause)]
+            yield GoldClause(
+                (bounds[id(word)][0], bounds[id(clause)][1]),
+                (bounds[id(nouns[0])][0], bounds[id(nouns[-1])][1]),
+                kind,
+                clause_type,
+                _gaps(clause) if clause_type == "inner" else [],
+            )
+
+
+def _predicate(clause: Tree) -> tuple[str, Tree] | None:
+    """The kind of the clause's last predicate, and the node where it starts."""
+    for node in reversed(clause):
+        label = _label(node)
+        if label == "NP-PRD":
+            return "copula", next((part for part in reversed(node) if _label(part) in _NOUNS), node)
+        if label in _KINDS:
+            return _KINDS[label], node
+        if label.startswith(("IP", "CP")) and (inner := _predicate(node)):
+            return inner
+    return None
+
+
+def _gaps(clause: Tree) -> list[str]:
+    """From the trace nearest the top, leaving out those of other relative clauses."""
+    level = list(clause)
+    while level := [node for node in level if isinstance(node, Tree) and _label(node) != "IP-REL"]:
+        for node in level:
+            if node[0] == "*T*":
+                return _GAPS.get(_label(node), [])
+        level = [child for node in level for child in node]
+    return []

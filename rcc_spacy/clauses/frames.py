@@ -1,0 +1,89 @@
+"""What the models know of a clause and its head: plain values, so that labelled examples can be stored as them."""
+
+from typing import NamedTuple
+
+from ..grammar.phrases import Phrase
+from ..grammar.predicates import BARE, CASES, GENITIVE, TOPIC, is_negative, is_past, predicate_key, role, voice
+from ..grammar.words import ADJECTIVE, NOUN, VERB
+from .candidates import NO, Candidate
+
+GAPS = (*CASES, "ga2", "time", "other")
+
+
+class Clause(NamedTuple):
+    predicate: str  # its key, with the voice
+    stem: str  # the key of the word that it is built on
+    kind: str  # verb, adjective or copula
+    link: str
+    voice: str
+    ending: str  # the keys of its last function words
+    past: bool
+    negative: bool
+    arguments: dict[str, str]  # from each case, other role or particle to the nearest word that has it
+    after_genitive: bool  # whether Nの comes just before, and was not parsed as the subject
+
+    @property
+    def filled(self) -> list[str]:
+        return [case for case in CASES if case in self.arguments]
+
+
+class Head(NamedTuple):
+    noun: str
+    tag: str
+    compound: bool
+    marker: str  # its own particles, or "だ" if it is a predicate
+    governor: str  # the key of the word that it depends on
+    modifier: str  # the kind of the last phrase between the clause and it that modifies it, or ""
+    has_other_modifier: bool
+
+
+def arguments(predicate: Phrase) -> list[Phrase]:
+    """The predicate's dependents, less a topic that is the main clause's (彼は走ることができる)."""
+    children = predicate.children
+    if predicate.label != "acl" or (children and children[0].comma):
+        topics = [i for i, child in enumerate(children) if child.marker == "は"]
+        return children[topics[-1] + 1 :] if topics else children
+    return children
+
+
+def describe_clause(candidate: Candidate) -> Clause:
+    predicate = candidate.predicate
+    found = {}
+    for child in arguments(predicate):
+        name = role(child) or child.marker or child.kind
+        if child.marker == "の" and predicate.kind in (VERB, ADJECTIVE):
+            name = "ga"  # 太郎の書いた本
+        found[name] = child.word.key
+    before = candidate.sentence.phrases[predicate.index - 1] if predicate.index else None
+    return Clause(
+        predicate_key(predicate),
+        predicate.word.key,
+        "copula" if candidate.link == NO and predicate.kind == NOUN else predicate.kind,
+        candidate.link,
+        voice(predicate),
+        " ".join(word.key for word in predicate.tail[-3:]),
+        is_past(predicate),
+        is_negative(predicate),
+        found,
+        before is not None and before.marker == "の" and before.parent is not predicate,
+    )
+
+
+def describe_head(candidate: Candidate, head: Phrase) -> Head:
+    predicate = candidate.predicate
+    others = [child for child in head.children[-4:] if child is not predicate and modifies_noun(child)]
+    between = [child for child in others if child.index > predicate.index]
+    return Head(
+        head.word.key,
+        head.word.tag,
+        head.compound,
+        head.marker if head.kind == NOUN else "だ",
+        head.parent.word.key if head.parent else "",
+        between[-1].kind if between else "",
+        head.compound or bool(others),
+    )
+
+
+def modifies_noun(child: Phrase) -> bool:
+    """False for the subject or adverb of a noun that is a predicate."""
+    return child.label in ("nmod", "acl", "amod", "det", "") and role(child) not in (*CASES, TOPIC, BARE)

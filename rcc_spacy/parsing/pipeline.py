@@ -1,0 +1,41 @@
+"""Puts our tokenizer and parser together, on GiNZA's vocabulary and word vectors."""
+
+import gc
+import threading
+from collections.abc import Callable
+
+import spacy
+from spacy.language import Language
+
+from .. import factories
+from .parser import GINZA, UNUSED
+
+_MAX_NEW_WORDS = 40_000
+
+
+def load_parser() -> Language:
+    nlp = spacy.load(
+        GINZA,
+        exclude=[*UNUSED, "tok2vec", "parser", "morphologizer"],
+        config={"nlp": {"batch_size": 64}},
+    )
+    nlp.config["nlp"]["tokenizer"] = {"@tokenizers": "rcc_spacy.Tokenizer.v1"}
+    nlp.tokenizer = factories.make_tokenizer()(nlp)
+    nlp.add_pipe("rcc_parser", name="parser")
+    return nlp
+
+
+class Renewed(threading.local):
+    """A pipeline for long runs. spaCy keeps every word that it meets, so now and then we load a fresh one."""
+
+    def __init__(self, load: Callable[[], Language]) -> None:
+        self.load = load
+        self.nlp: Language | None = None
+
+    def __call__(self) -> Language:
+        if self.nlp is not None and len(self.nlp.vocab) > _MAX_NEW_WORDS:
+            self.nlp = None
+            gc.collect()
+        if self.nlp is None:
+            self.nlp = self.load()
+        return self.nlp
