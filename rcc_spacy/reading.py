@@ -52,7 +52,7 @@ def read_file(path: Path, report: Report, encoding: str | None = None) -> Iterat
     try:
         with _OPENERS.get(path.suffix.lower(), open)(path, "rb") as stream:
             yield from read_stream(stream, str(path), report, encoding)
-    except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
+    except (OSError, EOFError, lzma.LZMAError, zlib.error, UnicodeError) as error:
         report(str(path), f"cannot be read to its end: {getattr(error, 'strerror', None) or error}")
 
 
@@ -62,7 +62,10 @@ def read_stream(stream: Any, name: str, report: Report, encoding: str | None = N
     encoding = encoding or chardet.detect(
         head, max_bytes=_SAMPLE, include_encodings=_ENCODINGS, no_match_encoding="utf-8", compat_names=False
     )["encoding"]
-    text = io.TextIOWrapper(io.BufferedReader(_Rewound(head, stream)), encoding or "utf-8", "rcc_spacy.mark", "")
+    try:
+        text = io.TextIOWrapper(io.BufferedReader(_Rewound(head, stream)), encoding or "utf-8", "rcc_spacy.mark", "")
+    except LookupError:
+        raise ValueError(f"Unknown encoding {encoding!r}. Try utf-8, utf-16, cp932 or euc-jp.") from None
     opening = head[:4096].decode(text.encoding, "ignore")
     if {".jsonl", ".ndjson", ".json"}.intersection(Path(name.lower()).suffixes) or _OPENS_JSON.match(opening):
         return _json_parts(text, name, report)

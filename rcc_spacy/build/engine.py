@@ -1,30 +1,19 @@
 """Runs one task for each shard that lacks its output, in local processes or on a Dask cluster."""
 
-import multiprocessing
-import os
-import threading
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import Executor, ProcessPoolExecutor, as_completed
+from concurrent.futures import Executor, as_completed
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import timedelta
 from pathlib import Path
-from typing import NamedTuple
 
-import joblib
-
+from ..processes import pool
 from ..tables.files import PARTIAL
-from .workspace import BuildError
+from .workspace import BuildError, Job
 
 _SECONDS_BETWEEN_REPORTS = 10
-
-
-class Job(NamedTuple):
-    source: Path
-    target: Path
-    characters: int
 
 
 @dataclass(frozen=True)
@@ -42,7 +31,7 @@ class Engine:
         for leftover in missing[0].target.parent.glob(f"*{PARTIAL}"):
             leftover.unlink(missing_ok=True)
         progress = _Progress(title, sum(job.characters for job in missing))
-        with self._executor(len(missing)) as executor:
+        with self._executor() as executor:
             futures = {executor.submit(task, job.source.resolve(), job.target.resolve()): job for job in missing}
             try:
                 for future in as_completed(futures):
@@ -57,11 +46,10 @@ class Engine:
             raise BuildError(f"The workers' files are not in {missing[0].target.parent}. They must share that folder.")
 
     @contextmanager
-    def _executor(self, jobs: int) -> Iterator[Executor]:
+    def _executor(self) -> Iterator[Executor]:
         if not self.scheduler:
-            workers = min(self.workers or joblib.cpu_count(), jobs)
-            with ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _end_with_parent) as pool:
-                yield pool
+            with pool(self.workers) as executor:
+                yield executor
             return
         try:
             from distributed import Client
@@ -73,16 +61,6 @@ class Engine:
             raise BuildError(f"No Dask scheduler answers at {self.scheduler}. Check --vars.scheduler.") from None
         with client:
             yield client.get_executor(pure=False)
-
-
-def _end_with_parent() -> None:
-    """Otherwise the workers of a killed build would wait for ever."""
-
-    def watch() -> None:
-        multiprocessing.parent_process().join()  # type: ignore[union-attr]
-        os._exit(1)
-
-    threading.Thread(target=watch, daemon=True).start()
 
 
 class _Progress:

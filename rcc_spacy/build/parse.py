@@ -9,7 +9,7 @@ from spacy.tokens import DocBin
 
 from ..parsing.pipeline import Renewed, load_parser
 from ..tables.files import write_atomically
-from .engine import Engine, Job
+from .engine import Engine
 from .mining import Miner
 from .workspace import Workspace, read_json, write_json
 
@@ -18,11 +18,11 @@ _parser = Renewed(load_parser)
 
 
 def parse_corpus(work: Workspace, engine: Engine) -> None:
-    engine.run("Parsing", parse_shard, _jobs(work, work.parses))
+    engine.run("Parsing", parse_shard, work.jobs(work.texts, work.parses))
 
 
 def parse_pairs(work: Workspace, engine: Engine) -> None:
-    engine.run("Mining pairs", partial(_parse_shard_pairs, work.lexicons), _jobs(work, work.pairs))
+    engine.run("Mining pairs", partial(_parse_shard_pairs, work.lexicons), work.jobs(work.texts, work.pairs))
 
 
 def parse_shard(source: Path, target: Path) -> None:
@@ -47,7 +47,3 @@ def _parse_shard_pairs(lexicons: dict[str, str], source: Path, target: Path) -> 
     earlier = max(target.parent.parent.glob(f"pairs-*/{target.name}"), key=os.path.getmtime, default=None)
     # Each pair is two Docs, so that the parser cannot run its sentences together.
     save_parses([text for pair, _ in found for text in (pair.first, pair.second)], target, earlier)
-
-
-def _jobs(work: Workspace, folder: Path) -> list[Job]:
-    return [Job(work.texts / f"{s['id']}.json.gz", folder / f"{s['id']}.spacy", s["characters"]) for s in work.shards]

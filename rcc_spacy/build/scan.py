@@ -8,14 +8,26 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
+from ..discourse.connectives import Connectives
 from ..reading import Part, list_files, read_file
 from ..tables.files import write_atomically
+from .check import LEXICONS
 from .workspace import BuildError, Workspace, digest, write_json
 
 SHARD_CHARACTERS = 200_000
 _MIN_KANA = 0.03  # of a file's characters; Japanese prose has about half
 _SHOWN_PER_FILE = 5
 _NOT_KANA = re.compile(r"[^ぁ-ヿｦ-ﾟ]+")
+
+
+def read_lexicons(folder: Path) -> dict[str, str]:
+    def refuse(place: str, cause: str) -> None:
+        raise BuildError(f"The word list {place} {cause}.")
+
+    lists = {name: "".join(part.text for part in read_file(folder / f"{name}.tsv", refuse)) for name in LEXICONS}
+    lists = {name: "".join(f"{line}\n" for line in text.splitlines()) for name, text in lists.items()}
+    Connectives(lists["connectives"])  # refuses a wrong row now, not in a worker
+    return lists
 
 
 def scan(paths: list[Path], lexicons: dict[str, str], work: Workspace, encoding: str | None = None) -> None:
@@ -48,8 +60,8 @@ def _scan_file(path: Path, work: Workspace, encoding: str | None, problems: list
     for parts in _shards(read_file(path, report, encoding)):
         texts = [part.text for part in parts]
         name = digest(json.dumps(texts, ensure_ascii=False).encode())
-        if not (work.texts / f"{name}.json.gz").exists():
-            write_json(work.texts / f"{name}.json.gz", texts)
+        if not work.texts[name].exists():
+            write_json(work.texts[name], texts)
         shards.append({"id": name, "characters": sum(map(len, texts))})
         documents += sum(part.offset == 0 for part in parts)
         kana += sum(len(_NOT_KANA.sub("", text)) for text in texts)

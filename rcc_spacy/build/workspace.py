@@ -7,11 +7,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..grammar.sentences import LEXICONS
 from ..parsing.tokenizer import SPLIT_MODE
 from ..tables.files import write_atomically
+from ..tables.store import Arrays, pack, unpack
 
 _PACKAGE = Path(__file__).parent.parent
 # Raise this when a change to rcc_spacy/parsing alters parses, so that saved ones are not reused.
@@ -31,6 +32,10 @@ def digest(*contents: bytes) -> str:
     return hashlib.sha256(b"\0".join(contents)).hexdigest()[:24]
 
 
+def source_code(*patterns: str) -> list[bytes]:
+    return [path.read_bytes() for pattern in patterns for path in sorted(_PACKAGE.glob(pattern))]
+
+
 def write_json(path: Path, value: Any) -> None:
     content = json.dumps(value, ensure_ascii=False, indent=None if path.suffix == ".gz" else 1).encode()
     write_atomically(path, gzip.compress(content, 3, mtime=0) if path.suffix == ".gz" else content)
@@ -39,6 +44,23 @@ def write_json(path: Path, value: Any) -> None:
 def read_json(path: Path) -> Any:
     content = path.read_bytes()
     return json.loads(gzip.decompress(content) if path.suffix == ".gz" else content)
+
+
+class Job(NamedTuple):
+    source: Path
+    target: Path
+    characters: int
+
+
+@dataclass(frozen=True)
+class Shelf:
+    """A folder with a file for each shard."""
+
+    path: Path
+    suffix: str
+
+    def __getitem__(self, shard: str) -> Path:
+        return self.path / f"{shard}{self.suffix}"
 
 
 @dataclass(frozen=True)
@@ -62,31 +84,46 @@ class Workspace:
         return [{**shard, "source": file["source"]} for file in self.corpus["files"] for shard in file["shards"]]
 
     @property
-    def texts(self) -> Path:
-        return self.root / "texts"
+    def texts(self) -> Shelf:
+        return Shelf(self.root / "texts", ".json.gz")
 
     @cached_property
-    def parses(self) -> Path:
-        return self.root / "parses" / digest(json.dumps(parser_versions()).encode())[:8]
+    def parses(self) -> Shelf:
+        return Shelf(self.root / "parses" / digest(json.dumps(parser_versions()).encode())[:8], ".spacy")
 
     @cached_property
-    def pairs(self) -> Path:
-        return self.parses / f"pairs-{self._stamp('discourse/connectives.py', 'build/mining.py', lexicon='connectives')}"
+    def pairs(self) -> Shelf:
+        stamp = self._stamp("discourse/connectives.py", "build/mining.py", lexicon="connectives")
+        return Shelf(self.parses.path / f"pairs-{stamp}", ".spacy")
 
     @cached_property
-    def clause_counts(self) -> Path:
+    def clause_counts(self) -> Shelf:
         code = (f"clauses/{name}.py" for name in ("candidates", "frames", "counting"))
-        return self.root / "counts" / f"clauses-{self._stamp('grammar/*.py', *code)}"
+        return Shelf(self.root / "counts" / f"clauses-{self._stamp('grammar/*.py', *code)}", ".tsv.gz")
 
     @cached_property
-    def discourse_counts(self) -> Path:
-        code = (f"discourse/{name}.py" for name in ("patterns", "word_pairs", "features"))
+    def discourse_counts(self) -> Shelf:
+        code = (f"discourse/{name}.py" for name in ("patterns", "word_pairs", "features", "saito"))
         stamp = self._stamp("grammar/*.py", "tables/keys.py", "build/count.py", *code)
-        return self.root / "counts" / f"{self.pairs.name}-{stamp}"
+        return Shelf(self.root / "counts" / f"{self.pairs.path.name}-{stamp}", ".npz")
+
+    def jobs(self, source: Shelf, target: Shelf) -> list[Job]:
+        return [Job(source[shard["id"]], target[shard["id"]], shard["characters"]) for shard in self.shards]
+
+    def counted(self, shelf: Shelf, share: float = 1) -> list[tuple[Path, str]]:
+        """The count files and their sources, in an order that mixes the sources. `share` takes the first of them."""
+        files = sorted((self.require(shelf[shard["id"]], "count"), shard["source"]) for shard in self.shards)
+        return files[: max(1, round(len(files) * share))]
 
     def part(self, name: str) -> Path:
         """A finished table or model, before `export` gathers them."""
         return self.root / "parts" / f"{name}.npz"
+
+    def read_part(self, name: str, step: str) -> Arrays:
+        return unpack(self.require(self.part(name), step).read_bytes())
+
+    def write_part(self, name: str, arrays: Arrays) -> None:
+        write_atomically(self.part(name), pack(arrays))
 
     def require(self, path: Path, step: str) -> Path:
         if not path.exists():
@@ -95,6 +132,5 @@ class Workspace:
 
     def _stamp(self, *code: str, lexicon: str = "") -> str:
         """Changes with the parser, the grammar's word lists, the given source files and the given word list."""
-        sources = [path.read_bytes() for pattern in code for path in sorted(_PACKAGE.glob(pattern))]
         lists = [self.lexicons.get(name, "").encode() for name in (*LEXICONS, lexicon)]
-        return digest(self.parses.name.encode(), *lists, *sources)[:8]
+        return digest(self.parses.path.name.encode(), *lists, *source_code(*code))[:8]

@@ -61,9 +61,6 @@ def _clause_events(sentence: Sentence) -> Iterator[Event]:
         if head is None:
             continue
         phrase, noun = candidate.predicate, head.word.key
-        if candidate.link == QUOTED:
-            yield noun, "", "toiu"
-            continue
         clause = describe_clause(candidate)
         if phrase.kind != "copula":
             yield noun, clause.predicate, "clause"
@@ -75,6 +72,8 @@ def _clause_events(sentence: Sentence) -> Iterator[Event]:
             if holds:
                 yield noun, "", column
                 yield "", clause.predicate, column
+        if candidate.link == QUOTED:
+            yield noun, "", "toiu"
         if "+れる" in clause.voice:
             yield noun, "", "passive"
         # These two do not trust the parser's choice between the nouns of "clause + AのB".

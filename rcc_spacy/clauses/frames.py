@@ -4,10 +4,12 @@ from typing import NamedTuple
 
 from ..grammar.phrases import Phrase
 from ..grammar.predicates import BARE, CASES, GENITIVE, TOPIC, is_negative, is_past, predicate_key, role, voice
-from ..grammar.words import ADJECTIVE, NOUN, VERB
+from ..grammar.words import ADJECTIVE, NOUN, OPENER, VERB
 from .candidates import NO, Candidate
 
 GAPS = (*CASES, "ga2", "time", "other")
+_JOINING = ("", "の", "と", "や", "か", "という", "などの", "との", "での", "への")
+_FAR = 8  # phrases
 
 
 class Clause(NamedTuple):
@@ -35,6 +37,36 @@ class Head(NamedTuple):
     governor: str  # the key of the word that it depends on
     modifier: str  # the kind of the last phrase between the clause and it that modifies it, or ""
     has_other_modifier: bool
+
+
+class Option(NamedTuple):
+    """A noun that a clause could modify."""
+
+    noun: str
+    tag: str
+    compound: bool
+    marker: str  # coarser than a Head's, with any comma
+    label: str  # of its own arc
+    bracketed: bool
+    parsed: bool  # whether GiNZA chose it
+    distance: int  # in phrases
+    commas: int  # between the clause and it
+    predicates: int  # likewise
+
+
+class Site(NamedTuple):
+    """Where a possible clause stands in its sentence."""
+
+    tag: str
+    compound: bool
+    form: str  # of its last word
+    label: str
+    comma: bool
+    size: int  # its number of dependents, up to 3
+    before: str  # the key of the word before the predicate's phrase
+    after: str
+    after_tag: str
+    options: list[Option]
 
 
 def arguments(predicate: Phrase) -> list[Phrase]:
@@ -81,6 +113,45 @@ def describe_head(candidate: Candidate, head: Phrase) -> Head:
         head.parent.word.key if head.parent else "",
         between[-1].kind if between else "",
         head.compound or bool(others),
+    )
+
+
+def describe_site(candidate: Candidate) -> Site:
+    predicate, words = candidate.predicate, candidate.sentence.words
+    last, after = words[predicate.end - 1], words[predicate.end]
+    return Site(
+        predicate.word.tag,
+        predicate.compound,
+        last.form or last.kind,
+        predicate.label,
+        predicate.comma,
+        min(len(predicate.children), 3),
+        words[predicate.start - 1].key if predicate.start else "",
+        after.key,
+        after.tag,
+        [_describe_option(candidate, head) for head in candidate.heads],
+    )
+
+
+def _describe_option(candidate: Candidate, head: Phrase) -> Option:
+    predicate, sentence = candidate.predicate, candidate.sentence
+    distance = min(head.index - predicate.index, _FAR)
+    commas = predicates = 0
+    for phrase in sentence.phrases[predicate.index + 1 : predicate.index + distance]:
+        commas += phrase.comma
+        predicates += phrase.is_predicate
+    marker = "だ" if head.kind != NOUN else head.marker if head.marker in _JOINING else "case"
+    return Option(
+        head.word.key,
+        head.word.tag,
+        head.compound,
+        marker + "、" * head.comma,
+        head.label,
+        sentence.words[head.start].kind == OPENER,
+        head is predicate.parent,
+        distance,
+        min(commas, 2),
+        min(predicates, 2),
     )
 
 

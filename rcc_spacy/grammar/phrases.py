@@ -33,6 +33,11 @@ _STANDS_ALONE = frozenset({"obl", "advmod", "nsubj", "obj", "advcl", "dislocated
 _LIGHT_VERBS = frozenset({"為る", "出来る", "致す", "為さる", "下さる", "頂く", "申し上げる"})
 _AFTER_COPULA = frozenset({"有る", "無い", "御座る"})
 _TITLES = frozenset({"達", "等", "さん", "氏", "様", "君", "ちゃん", "共", "殿"})
+_AFTER_TE = _AFTER_COPULA | {
+    *("居る", "おる", "置く", "来る", "行く", "仕舞う", "見る", "見せる", "参る", "いらっしゃる"),
+    *("呉れる", "貰う", "頂く", "下さる", "上げる", "遣る", "欲しい"),
+}
+_NOMINALISER = "助詞-準体助詞"
 _QUOTING = frozenset({"言う", "云う"})
 _LONGEST_COMPOUND_PARTICLE = 5  # words
 
@@ -70,7 +75,7 @@ def chunk(words: list[Word], heads: list[int], labels: list[str], compounds: Map
     start, i = 0, 1
     compound: tuple[int, int, str] | None = None
     while i <= len(words):
-        if i == len(words) or _opens_phrase(words, labels, i):
+        if i == len(words) or _opens_phrase(words, labels, i) or _follows(compound, words, i):
             phrases.append(_phrase(len(phrases), words, start, i, compound))
             start, compound = i, None
         elif words[i].text in ("に", "を", "と") and (found := _compound_particle(words, i, compounds)):
@@ -96,11 +101,18 @@ def _compound_particle(words: list[Word], start: int, compounds: Mapping[str, st
     return found
 
 
+def _follows(compound: tuple[int, int, str] | None, words: list[Word], i: int) -> bool:
+    """The て of によって links no helper verb."""
+    return compound is not None and words[i].kind in (VERB, ADJECTIVE)
+
+
 def _opens_phrase(words: list[Word], labels: list[str], i: int) -> bool:
     word, previous = words[i], words[i - 1]
     kind = word.kind
     if kind == SUFFIX:  # Sudachi takes the 際 of 行く際 for a suffix
         return previous.form == "連体形" or previous.text == "の"
+    if word.tag == _NOMINALISER:  # the の of 走るのが is a noun; that of のだ and ので is not
+        return previous.form == "連体形" and i + 1 < len(words) and words[i + 1].text in ("が", "を", "は", "も")
     if kind in _NEVER_FIRST or previous.kind in (PREFIX, OPENER):
         return False
     if word.tag.startswith("接尾辞"):
@@ -125,7 +137,7 @@ def _continues_predicate(words: list[Word], i: int) -> bool:
             return i > 1 and words[i - 2].key in ("ない", "無い", "ず") and word.key in ("成る", "行く", "いける")
         if word.key in _QUOTING and previous.text in ("と", "って", "とか"):
             return _ends_in_quoting_link(words, i)
-        return helper and (previous.tag == "助詞-接続助詞" and previous.text in ("て", "で"))
+        return word.key in _AFTER_TE and previous.tag == "助詞-接続助詞" and previous.text in ("て", "で")
     if previous.kind in (VERB, AUXILIARY, ADJECTIVE) and previous.form == "連用形":
         if previous.kind == ADJECTIVE or previous.key == "だ":
             return word.key in _AFTER_COPULA and previous.text != "に"
@@ -144,7 +156,7 @@ def _phrase(index: int, words: list[Word], start: int, end: int, compound: tuple
     head = _head(words, start, end)
     word = words[head]
     tail = [w for w in words[head + 1 : compound[0] if compound else end] if w.kind not in PUNCTUATION]
-    kind = NOUN if word.kind == SUFFIX else word.kind
+    kind = NOUN if word.kind == SUFFIX or word.tag == _NOMINALISER else word.kind
     while tail and tail[0].kind == SUFFIX:
         del tail[0]
     if tail and tail[0].kind == VERB and kind in (NOUN, NA_ADJECTIVE, ADVERB):

@@ -68,7 +68,7 @@ def role(phrase: Phrase) -> str:
     """A noun phrase's case, or TOPIC where は or も hides it, BARE, GENITIVE, or "" for anything else."""
     marker = phrase.marker
     if phrase.kind != NOUN:
-        # A nominalised clause or a question fills a case too: 走るのが, 来るかを.
+        # A nominalised clause or a question fills a case too: 走るのを, 来るかを.
         if marker[:1] not in ("の", "か") or marker in ("ので", "のに", "から"):
             return ""
         return _ROLES.get(marker[1:], "") if marker[1:] else ""

@@ -42,6 +42,11 @@ def passages(text: str) -> Iterator[Passage]:
                 yield Passage(whole.text[start:end], whole.offsets[start:end])
 
 
+def unwrapped(text: str) -> str:
+    """The text on one line."""
+    return _join(text, [line for paragraph in _paragraphs(text) for line in paragraph]).text
+
+
 def cut(text: str, limit: int) -> Iterator[tuple[int, int]]:
     """Bounds of pieces within the limit, ending after a sentence if possible, else after a comma or space."""
     start = 0

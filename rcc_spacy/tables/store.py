@@ -64,11 +64,14 @@ class Tables:
     def lexicons(self) -> dict[str, str]:
         return {name[:-4]: content.decode() for name, content in self.parts.items() if name.endswith(".tsv")}
 
-    def _files(self) -> dict[str, bytes]:
+    def manifest(self) -> dict[str, Any]:
         files = {name: _file_name(name, content) for name, content in self.parts.items()}
-        manifest = {"format_version": FORMAT_VERSION, "files": files, "about": self.about}
+        return {"format_version": FORMAT_VERSION, "files": files, "about": self.about}
+
+    def _files(self) -> dict[str, bytes]:
+        manifest = self.manifest()
         encoded = json.dumps(manifest, ensure_ascii=False, indent=1).encode() + b"\n"
-        return {**{files[name]: content for name, content in self.parts.items()}, MANIFEST: encoded}
+        return {file: self.parts[name] for name, file in manifest["files"].items()} | {MANIFEST: encoded}
 
     @classmethod
     def _read(cls, where: str, read: Callable[[str], bytes], names: Iterable[str] | None) -> "Tables":

@@ -8,9 +8,16 @@ from nltk import Tree
 from . import Bounds, GoldClause, GoldSentence
 
 # The files whose text is under an open licence, less those that are kept for reporting.
+_AOZORA = """
+Akutagawa-1922 Chiri-1956 Dazai-1-1940 Dazai-2-1940 Doyle-1905 Edogawa-1929 Harada-1960 Hayashida-2015 Joyce-1914
+Kajii-1925 Kobayashi-1929 Kunieda-1925 Kuroshima-1970 Miyazawa-1924 Miyazawa-1934 Mori-1912 Murou-1922 Nakaya-1900
+Natsume-1908 Perrault-1950 Terada-1929 Togawa-1937 Yosano-1921 Yuki-1-2000 Yuki-2-2000
+"""
 _TRAINING = (
-    *("aozora_*", "bible_*", "fiction_DICK-1952", "fiction_POTTER-1902", "fiction_SAINT-EXUPERY-1943"),
-    *("diet_kaigiroku-9", "diet_kaigiroku-1[0-7]", "wikipedia_KYOTO_*"),
+    *(f"aozora_{name}" for name in _AOZORA.split()),
+    *("bible_new", "bible_old", "fiction_DICK-1952", "fiction_POTTER-1902", "fiction_SAINT-EXUPERY-1943"),
+    *(f"diet_kaigiroku-{number}" for number in range(9, 18)),
+    *(f"wikipedia_KYOTO_{number}" for number in range(1, 23)),
 )
 _TYPES = {"IP-REL": "inner", "IP-EMB": "outer", "CP-THT": "outer"}
 _NOUNS = ("N", "NPR", "PRO", "WPRO", "NUMCLP", "NML", "Q", "QN", "NUM")
@@ -24,8 +31,7 @@ _SENTENCES_PER_DOCUMENT = 50  # the files are too few and too uneven to be the f
 
 
 def read(folder: Path) -> Iterator[GoldSentence]:
-    paths = sorted({path for pattern in _TRAINING for path in folder.glob(f"treebank/{pattern}.psd")})
-    for path in paths:
+    for path in sorted(path for path in folder.glob("treebank/*.psd") if path.stem in _TRAINING):
         for i, rooted in enumerate(Tree.fromstring(f"(FILE {path.read_text('utf-8')})")):
             tree = rooted[0]
             text, bounds = _locate(tree)

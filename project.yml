@@ -1,0 +1,172 @@
+title: "rcc_spacy"
+description: >-
+  Builds the tables and models of `rcc_type` and `discourse_relations` from raw Japanese text.
+  Run `spacy project assets`, then `spacy project run all . --vars.corpus YOUR_TEXT`. See docs/building.md.
+
+vars:
+  # A file or folder of raw text; several are separated as in PATH.
+  corpus: "corpus"
+  # Empty to detect each file's.
+  encoding: ""
+  gold: "assets/gold"
+  lexicons: "assets/lexicons"
+  model_labelled: "assets/model_labelled_clauses.jsonl.gz"
+  # Tables to add the corpus's counts to: "shipped", a folder, or empty to start from nothing.
+  base: ""
+  # Parses and counts; keep it, and a later run does only what is new.
+  work: "work"
+  output: "work/output"
+  # Local processes; 0 is one for each core.
+  workers: 0
+  # A Dask scheduler's address, to work there instead.
+  scheduler: ""
+  # DuckDB's limit.
+  memory: "1GB"
+  benchmark_characters: 10000000
+
+directories: ["assets", "configs"]
+
+assets:
+  - dest: "assets/gold/KWDLC.tar.gz"
+    url: "https://codeload.github.com/ku-nlp/KWDLC/tar.gz/c6ae49d29eca4e1134c6676d682adf5ed6a25f5a"
+    description: "Kyoto University Web Document Leads Corpus (released for research)"
+  - dest: "assets/gold/WikipediaAnnotatedCorpus.tar.gz"
+    url: "https://codeload.github.com/ku-nlp/WikipediaAnnotatedCorpus/tar.gz/7d87af5ebb4ddb5aca5b6b99f00d66cfa239c570"
+    description: "Wikipedia Annotated Corpus (CC BY-SA 4.0)"
+  - dest: "assets/gold/KeyakiTreebank.tar.gz"
+    url: "https://codeload.github.com/ajb129/KeyakiTreebank/tar.gz/0750f5bb4ed8c87662355d803c84a738d438fd5d"
+    description: "Keyaki Treebank (annotation CC BY 4.0)"
+
+workflows:
+  all: [check, scan, gold, pairs, parse, count, merge, train-clauses, train-discourse, export, assemble, evaluate]
+
+# The steps with no_skip keep track of their own work, shard by shard.
+commands:
+  - name: check
+    help: "Say what the build lacks"
+    no_skip: true
+    script:
+      - >-
+        python -m rcc_spacy.build check "${vars.corpus}" "${vars.gold}" "${vars.lexicons}"
+        --base "${vars.base}" --scheduler "${vars.scheduler}"
+
+  - name: scan
+    help: "Read the corpus, report its bad lines and cut it into shards"
+    no_skip: true
+    script:
+      - >-
+        python -m rcc_spacy.build scan "${vars.work}" "${vars.corpus}" "${vars.lexicons}"
+        --base "${vars.base}" --encoding "${vars.encoding}"
+    outputs: ["${vars.work}/corpus.json", "${vars.work}/base.json", "${vars.work}/code.json"]
+
+  - name: gold
+    help: "Read and parse the annotated corpora"
+    no_skip: true
+    script:
+      - 'python -m rcc_spacy.build gold "${vars.work}" "${vars.gold}"'
+    outputs: ["${vars.work}/gold.json"]
+
+  - name: pairs
+    help: "Find the sentence pairs that a connective labels, and parse those"
+    no_skip: true
+    script:
+      - 'python -m rcc_spacy.build pairs "${vars.work}" --workers ${vars.workers} --scheduler "${vars.scheduler}"'
+    deps: ["${vars.work}/corpus.json"]
+
+  - name: parse
+    help: "Parse the shards that are not parsed yet"
+    no_skip: true
+    script:
+      - 'python -m rcc_spacy.build parse "${vars.work}" --workers ${vars.workers} --scheduler "${vars.scheduler}"'
+    deps: ["${vars.work}/corpus.json"]
+
+  - name: count
+    help: "Count the parsed shards"
+    no_skip: true
+    script:
+      - 'python -m rcc_spacy.build count "${vars.work}" --workers ${vars.workers} --scheduler "${vars.scheduler}"'
+    deps: ["${vars.work}/corpus.json"]
+    outputs: ["${vars.work}/counts.json"]
+
+  - name: merge
+    help: "Add up the counts into tables"
+    script:
+      - 'python -m rcc_spacy.build merge "${vars.work}" --base "${vars.base}" --memory "${vars.memory}"'
+    deps: ["${vars.work}/counts.json", "${vars.work}/base.json", "${vars.work}/code.json"]
+    outputs:
+      - "${vars.work}/parts/clause_counts.npz"
+      - "${vars.work}/parts/discourse_counts.npz"
+      - "${vars.work}/parts/discourse_training_counts.npz"
+
+  - name: train-clauses
+    help: "Train abekawa2005 and the default relative clause model"
+    script:
+      - 'python -m rcc_spacy.build train-clauses "${vars.work}" "${vars.model_labelled}"'
+    deps:
+      - "${vars.work}/parts/clause_counts.npz"
+      - "${vars.work}/corpus.json"
+      - "${vars.work}/gold.json"
+      - "${vars.work}/code.json"
+      - "${vars.model_labelled}"
+    outputs: ["${vars.work}/parts/clause_models.npz"]
+
+  - name: train-discourse
+    help: "Train saito2006 and the default discourse model"
+    script:
+      - 'python -m rcc_spacy.build train-discourse "${vars.work}" --base "${vars.base}"'
+    deps:
+      - "${vars.work}/parts/discourse_counts.npz"
+      - "${vars.work}/counts.json"
+      - "${vars.work}/base.json"
+      - "${vars.work}/gold.json"
+      - "${vars.work}/code.json"
+    outputs: ["${vars.work}/parts/discourse_models.npz"]
+
+  - name: export
+    help: "Write the folder that a component's `path` takes"
+    no_skip: true
+    script:
+      - 'python -m rcc_spacy.build export "${vars.work}" "${vars.output}/tables" --base "${vars.base}"'
+    deps: ["${vars.work}/parts/clause_models.npz", "${vars.work}/parts/discourse_models.npz"]
+    outputs: ["${vars.output}/tables/manifest.json"]
+
+  - name: assemble
+    help: "Assemble a pipeline with the new tables, and try it in a new process"
+    script:
+      - 'python -m rcc_spacy.build assemble "configs/pipeline.cfg" "${vars.output}/tables" "${vars.output}/pipeline"'
+    deps: ["configs/pipeline.cfg", "${vars.output}/tables/manifest.json", "${vars.work}/code.json"]
+    outputs: ["${vars.output}/pipeline/config.cfg"]
+
+  - name: evaluate
+    help: "Reproduce both papers' tables, and measure the default models"
+    script:
+      - 'python -m rcc_spacy.build evaluate "${vars.work}" "${vars.model_labelled}" "${vars.output}/evaluation.md"'
+    deps: ["${vars.output}/tables/manifest.json", "${vars.work}/code.json"]
+    outputs: ["${vars.output}/evaluation.md"]
+
+  - name: study
+    help: "Leave each genre out in turn, and draw the learning curve (after `all`)"
+    script:
+      - >-
+        python -m rcc_spacy.build study "${vars.work}" "${vars.model_labelled}" "${vars.output}/study.md"
+        --memory "${vars.memory}"
+    deps: ["${vars.output}/tables/manifest.json", "${vars.work}/code.json"]
+    outputs: ["${vars.output}/study.md"]
+
+  - name: benchmark
+    help: "Measure the speed and memory of the components and of the build (after `scan`)"
+    no_skip: true
+    script:
+      - >-
+        python -m rcc_spacy.build benchmark "${vars.work}" "${vars.output}/benchmark.md"
+        --characters ${vars.benchmark_characters} --memory "${vars.memory}"
+    deps: ["${vars.work}/corpus.json"]
+    outputs: ["${vars.output}/benchmark.md"]
+
+  - name: ship
+    help: "Replace the package's own tables with the built ones"
+    no_skip: true
+    script:
+      - 'python -m rcc_spacy.build ship "${vars.output}/tables" rcc_spacy/data'
+    deps: ["${vars.output}/tables/manifest.json"]
+    outputs: ["rcc_spacy/data/manifest.json"]

@@ -1,0 +1,1 @@
+"""Speed and memory, always as a ratio to GiNZA within one run or against a fixed limit."""

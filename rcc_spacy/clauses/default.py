@@ -1,0 +1,47 @@
+"""The default model: one network chooses each clause's head, and another its type and gap together."""
+
+import numpy as np
+
+from ..tables.network import Network, softmax
+from .analysis import INNER, OUTER, Analysis
+from .candidates import Candidate
+from .features import ClauseFeatures
+from .frames import GAPS, Clause, describe_clause, describe_head, describe_site
+
+OUTCOMES = (OUTER, *GAPS)
+
+
+def allowed_outcomes(clauses: list[Clause]) -> np.ndarray:
+    """A gap is never a case that the clause fills."""
+    return np.array([[outcome not in clause.arguments for outcome in OUTCOMES] for clause in clauses])
+
+
+class DefaultModel:
+    def __init__(self, features: ClauseFeatures, heads: Network, types: Network) -> None:
+        self.features, self.heads, self.types = features, heads, types
+
+    def __call__(self, candidates: list[Candidate]) -> list[Analysis]:
+        if not candidates:
+            return []
+        described = [describe_clause(candidate) for candidate in candidates]
+        rows = self.features.for_heads(described, [describe_site(candidate) for candidate in candidates])
+        weights = iter(np.exp(self.heads.logits(rows)[:, 0]).tolist())
+        found = []
+        for candidate, clause in zip(candidates, described):
+            no_clause, own = next(weights), [next(weights) for _ in candidate.heads]
+            if sum(own) > no_clause:
+                found.append((candidate, clause, candidate.heads[own.index(max(own))]))
+        if not found:
+            return []
+        clauses = [clause for _, clause, _ in found]
+        heads = [describe_head(candidate, head) for candidate, _, head in found]
+        logits = self.types.logits(self.features.for_types(clauses, heads))
+        scores = softmax(np.where(allowed_outcomes(clauses), logits, -np.inf))
+        analyses = []
+        for chosen, head, (outer, *gaps) in zip(found, heads, scores.tolist()):
+            gap = GAPS[gaps.index(max(gaps))]
+            verdict = (OUTER, None, outer) if outer > 0.5 else (INNER, gap, 1 - outer)
+            kind = self.features.kind(head.noun, head.tag)[0]
+            reasons = [f"kind of noun: {kind}", f"model: outer {outer:.2f}, inner with gap {gap} {max(gaps):.2f}"]
+            analyses.append(Analysis(*chosen, *verdict, reasons))
+        return analyses

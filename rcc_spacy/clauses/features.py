@@ -1,0 +1,194 @@
+"""The default model's features: for choosing a clause's head, and for its type and gap."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from .. import lexicons
+from ..grammar.predicates import CASES, TOPIC
+from ..tables.keys import keys_of
+from ..tables.network import Features
+from ..tables.vectors import WordVectors
+from .frames import Clause, Head, Site
+from .statistics import NOUN, NOUN_CASES, PREDICATE, ClauseStatistics, is_ending
+
+_UNLISTED = ("unlisted", "?")
+_NAMES = {"名詞-固有名詞-人名": "person", "名詞-固有名詞-地名": "place", "名詞-固有名詞": "name", "名詞-数詞": "quantity"}
+_OF_CLAUSES = ("past", "with_ga", "with_wo", "with_both", "passive", "toiu")
+_VECTOR_SCALE = 4
+
+
+def _denominators(columns: dict[str, int]) -> np.ndarray:
+    """The column that each column is a share of."""
+    return np.array([columns["clause" if name in _OF_CLAUSES else "count"] for name in columns])
+
+
+_NOUN_WHOLES, _PREDICATE_WHOLES = _denominators(NOUN), _denominators(PREDICATE)
+
+
+class ClauseFeatures:
+    def __init__(self, statistics: ClauseStatistics, noun_kinds: str, vectors: WordVectors) -> None:
+        self.statistics, self.vectors = statistics, vectors
+        self.kinds = {noun: tuple(kind.split()) for noun, kind in lexicons.mapping(noun_kinds).items()}
+
+    def kind(self, noun: str, tag: str) -> tuple[str, ...]:
+        """The noun's kind and grade of outerness, from the lexicon, the tag or the noun's ending."""
+        if noun in self.kinds:
+            return self.kinds[noun]
+        for prefix, kind in _NAMES.items():
+            if tag.startswith(prefix):
+                return kind, "0"
+        for start in range(max(1, len(noun) - 12), len(noun)):
+            if noun[start:] in self.kinds and is_ending(noun, start):
+                kind, grade = self.kinds[noun[start:]]
+                return kind, grade + "~"
+        return _UNLISTED
+
+    def for_types(self, clauses: list[Clause], heads: list[Head]) -> Features:
+        names = [self._type_names(clause, head) for clause, head in zip(clauses, heads)]
+        counts = self._counts(clauses, [head.noun for head in heads])
+        vectors = self.vectors([word for clause, head in zip(clauses, heads) for word in (head.noun, clause.stem)])
+        return _rows(names, np.hstack([counts, vectors.reshape(len(clauses), -1) * _VECTOR_SCALE]))
+
+    def for_heads(self, clauses: list[Clause], sites: list[Site]) -> Features:
+        """For each site, a row for "no clause at all" and then one for each of its options."""
+        names: list[list[str]] = []
+        nouns, repeated, first_rows = [], [], []
+        for clause, site in zip(clauses, sites):
+            first_rows += [len(names) + 1] * (len(site.options) + 1)
+            names += [self._no_clause_names(clause, site), *self._option_names(clause, site)]
+            nouns += ["", *(option.noun for option in site.options)]
+            repeated += [clause] * (len(site.options) + 1)
+        counts = self._counts(repeated, nouns)
+        vectors = self.vectors([word for clause, noun in zip(repeated, nouns) for word in (noun, clause.stem)])
+        vectors = vectors.reshape(len(nouns), -1) * _VECTOR_SCALE
+        return _rows(names, np.hstack([counts, counts - counts[first_rows], vectors]))
+
+    def _counts(self, clauses: list[Clause], nouns: list[str]) -> np.ndarray:
+        statistics = self.statistics
+        rows = statistics.noun_rows(nouns)
+        predicates = statistics.predicate_rows(clause.predicate for clause in clauses)
+        of_noun, of_predicate = statistics.noun_counts[rows], statistics.predicate_counts[predicates]
+        seen = statistics.pairs(rows, predicates)
+        in_clauses = of_noun[:, NOUN["clause"]] * (
+            (of_predicate[:, PREDICATE["clause"]] + 0.1) / statistics.predicate_totals[PREDICATE["clause"]]
+        )
+        expected = np.column_stack([statistics.expected_pairs(rows, predicates), in_clauses])
+        association = np.log((seen + 0.3) / (expected + 0.3)) / 2
+        free = np.array([[case not in clause.arguments for case in CASES] for clause in clauses])
+        free_seen = seen[:, :-1] * free
+        frame = of_predicate[:, 2 : 2 + len(CASES)] / (of_predicate[:, :1] + 3.0)
+        columns = (
+            _shares(of_noun, _NOUN_WHOLES, statistics.noun_totals),
+            _shares(of_predicate, _PREDICATE_WHOLES, statistics.predicate_totals),
+            np.log1p(of_noun[:, [0, NOUN["clause"]]]) / 3 - 1.5,
+            np.log1p(of_predicate[:, 0]) / 3 - 1.5,
+            statistics.outerness[rows] * 4 - 1,
+            association,
+            association[:, :-1] * free,
+            (association[:, :4] * free[:, :4]).max(axis=1),
+            np.log((free_seen.sum(axis=1) + 0.5) / (seen[:, -1] + 0.5)) / 2,
+            np.log1p(free_seen[:, :4]) / 2,
+            np.sqrt(frame * free) * 2,
+            ~free,
+        )
+        return np.column_stack(columns).astype(np.float32)
+
+    def _type_names(self, clause: Clause, head: Head) -> list[str]:
+        noun, predicate, arguments = head.noun, clause.predicate, clause.arguments
+        kind, grade = self.kind(noun, head.tag)
+        core = "".join(name[0] for name in ("ga", "wo", "ni", TOPIC) if name in arguments)
+        form = f"{clause.kind} {clause.link}"
+        shape = f"{form} {clause.voice} {core}"
+        return [
+            f"noun {noun}",
+            f"noun+form {noun} {form}",
+            f"noun+shape {noun} {shape}",
+            f"noun+past {noun} {clause.past}",
+            f"noun+marker {noun} {head.marker}",
+            f"noun+governor {noun} {head.governor}",
+            f"noun+predicate {noun} {predicate}",
+            f"last {noun[-1]}",
+            f"tag {head.tag}",
+            f"kind {kind}",
+            f"kind+grade {kind} {grade} {form}",
+            f"kind+shape {kind} {shape}",
+            f"kind+past {kind} {grade} {clause.past}",
+            f"kind+predicate {kind} {predicate}",
+            f"grade {grade} {form}",
+            f"grade+shape {grade} {shape}",
+            f"grade+modifier {grade} {head.modifier} {head.compound}",
+            f"predicate {predicate}",
+            f"predicate+core {predicate} {core}",
+            f"shape {shape}",
+            f"form {form}",
+            f"ending {clause.ending}",
+            f"polarity {clause.past} {clause.negative}",
+            f"marker {head.marker}",
+            f"governor {head.marker} {head.governor}",
+            f"genitive {clause.after_genitive} {core}",
+            *(f"role {name}" for name in arguments),
+            *(f"argument {name} {word}" for name, word in arguments.items() if name in CASES),
+            *(f"argument kind {name} {self.kind(word, '')[0]}" for name, word in arguments.items() if name in CASES),
+            *(f"idiom {name} {word} {predicate}" for name, word in arguments.items() if name in CASES),
+        ]
+
+    def _no_clause_names(self, clause: Clause, site: Site) -> list[str]:
+        form, nearest = f"none {clause.kind} {clause.link}", site.options[0]
+        return [
+            form,
+            f"{form} predicate {clause.predicate}",
+            f"{form} last {clause.stem[-1]}",
+            f"{form} tag {site.tag} {site.compound}",
+            f"{form} kind {self.kind(clause.stem, site.tag)[0]}",
+            f"{form} ending {clause.ending} {site.form}",
+            f"{form} label {site.label} {any(option.parsed for option in site.options)}",
+            f"{form} after tag {site.after_tag} {site.comma}",
+            f"{form} after {site.after}",
+            f"{form} head {nearest.noun} {nearest.marker}",
+            f"{form} before {site.before} {clause.predicate}",
+            *(f"{form} role {name}" for name in clause.arguments),
+        ]
+
+    def _option_names(self, clause: Clause, site: Site) -> Iterator[list[str]]:
+        form = f"{clause.kind} {clause.link} {site.comma}"
+        shape = f"{clause.kind} {clause.voice} {clause.past} {'wo' in clause.arguments}"
+        # Each list ends in a blank, which is what the first option has before it and the last after it.
+        nouns = [*(option.noun for option in site.options), ""]
+        markers = [*(option.marker for option in site.options), "|"]
+        kinds = [*(self.kind(option.noun, option.tag) for option in site.options), ("", "")]
+        for i, option in enumerate(site.options):
+            noun, (kind, grade), marker = nouns[i], kinds[i], markers[i]
+            yield [
+                f"rank {i} {form}",
+                f"rank+size {i} {site.size} {marker}",
+                f"parsed {option.parsed} {site.label} {form}",
+                f"parsed+rank {option.parsed} {i} {marker}",
+                f"distance {option.distance} {form}",
+                f"between {option.commas} {option.predicates} {site.comma}",
+                f"marker {marker} {form}",
+                f"markers {markers[i - 1]} {marker} {markers[i + 1]}",
+                f"label {option.label} {option.bracketed} {site.comma}",
+                f"noun {noun}",
+                f"noun+marker {noun} {marker}",
+                f"tag {option.tag} {marker} {option.compound}",
+                f"kind {kind} {grade} {marker}",
+                f"kind+predicate {kind} {clause.predicate}",
+                f"kind+shape {kind} {grade} {shape}",
+                f"predicate {clause.predicate} {min(i, 1)}",
+                f"after {nouns[i + 1]} {marker}",
+                f"after kind {kind} {marker} {kinds[i + 1][0]}",
+                f"before {nouns[i - 1]} {markers[i - 1]}",
+                f"before kind {kinds[i - 1][0]} {markers[i - 1]} {kind}",
+                f"first {kinds[0][0]} {markers[0]} {min(i, 2)}",
+            ]
+
+
+def _shares(counts: np.ndarray, wholes: np.ndarray, totals: np.ndarray) -> np.ndarray:
+    """The log of each share against the corpus's, drawn toward 0 where there are few counts."""
+    expected = counts[:, wholes] * (totals / totals[wholes])
+    return np.log((counts + 1.0) / (expected + 1.0))[:, 1:]
+
+
+def _rows(names: list[list[str]], dense: np.ndarray) -> Features:
+    return Features(keys_of(name for row in names for name in row), np.array([len(row) for row in names]), dense)

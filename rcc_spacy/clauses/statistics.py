@@ -1,0 +1,124 @@
+"""The corpus's counts of nouns, predicates and their pairs, and the rates that follow from them."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..grammar.predicates import CASES
+from ..tables.keys import find
+from ..tables.store import Arrays
+from .counting import NOUN_COLUMNS, PREDICATE_COLUMNS, SLOTS
+
+NOUN = {name: i for i, name in enumerate(NOUN_COLUMNS)}
+PREDICATE = {name: i for i, name in enumerate(PREDICATE_COLUMNS)}
+NOUN_CASES = slice(NOUN["ga"], NOUN["ga"] + len(CASES))
+PREDICATE_CASES = slice(PREDICATE["ga"], PREDICATE["ga"] + len(CASES))
+# A pair's key is its noun's row, its predicate's row and its slot, in these bits.
+NOUN_SHIFT, PREDICATE_SHIFT = 32, 3
+_SLOT_BITS = np.arange(len(SLOTS), dtype=np.uint64)
+_WELL_ATTESTED = 20
+_PRIOR_WEIGHT = 2
+
+
+@dataclass(frozen=True)
+class NounStats(Mapping[str, float]):
+    """Its values are both attributes and items."""
+
+    count: int
+    outerness: float
+    modified_rate: float
+    toiu_rate: float
+    past_rate: float
+
+    def __getitem__(self, name: str) -> float:
+        return vars(self)[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(vars(self))
+
+    def __len__(self) -> int:
+        return len(vars(self))
+
+    def __str__(self) -> str:
+        return (
+            f"count {self.count:,}, outerness {self.outerness:.2f}, modified rate {self.modified_rate:.2f}, "
+            f"という rate {self.toiu_rate:.2f}, past rate {self.past_rate:.2f}"
+        )
+
+
+class ClauseStatistics:
+    """Row 0 of the nouns and of the predicates is the unknown word, with no counts."""
+
+    def __init__(self, arrays: Arrays) -> None:
+        self.nouns: list[str] = arrays["nouns"]
+        self.predicates: list[str] = arrays["predicates"]
+        self.noun_counts: np.ndarray = arrays["noun_counts"]
+        self.predicate_counts: np.ndarray = arrays["predicate_counts"]
+        self.outerness: np.ndarray = arrays["outerness"]
+        self.pair_keys: np.ndarray = arrays["pair_keys"]
+        self.pair_counts: np.ndarray = arrays["pair_counts"]
+        self._noun_rows = dict(zip(self.nouns, range(len(self.nouns))))
+        self._predicate_rows = dict(zip(self.predicates, range(len(self.predicates))))
+        self.noun_totals = self.noun_counts.sum(axis=0, dtype=float) + 1
+        self.predicate_totals = self.predicate_counts.sum(axis=0, dtype=float) + 1
+        parts, wholes = self._rate_terms(np.flatnonzero(self.noun_counts[:, NOUN["clause"]]))
+        self.average_rates = (parts / wholes.clip(1)).sum(axis=0) / max(len(parts), 1)
+
+    def noun_row(self, noun: str) -> int:
+        return self._noun_rows.get(noun, 0)
+
+    def noun_rows(self, nouns: Iterable[str]) -> np.ndarray:
+        return np.array([self._backed_off_row(noun) for noun in nouns], np.intp)
+
+    def _backed_off_row(self, noun: str) -> int:
+        """A rare compound gets the row of its longest well-attested ending: 改正法案, that of 法案."""
+        for start in range(max(0, len(noun) - 12), len(noun)):
+            row = self._noun_rows.get(noun[start:])
+            if row and self.noun_counts[row, 0] >= _WELL_ATTESTED and (start == 0 or is_ending(noun, start)):
+                return row
+        return self.noun_row(noun)
+
+    def predicate_rows(self, predicates: Iterable[str]) -> np.ndarray:
+        return np.array([self._predicate_rows.get(predicate, 0) for predicate in predicates], np.intp)
+
+    def pairs(self, nouns: np.ndarray, predicates: np.ndarray) -> np.ndarray:
+        """For each pair of rows, its count in each slot."""
+        keys = (nouns << NOUN_SHIFT | predicates << PREDICATE_SHIFT).astype(np.uint64)[:, None] + _SLOT_BITS
+        rows, known = find(self.pair_keys, keys)
+        return self.pair_counts[rows] * known if len(self.pair_keys) else rows
+
+    def expected_pairs(self, nouns: np.ndarray, predicates: np.ndarray) -> np.ndarray:
+        """For each case, the count that chance would give: N p(n,k) p(v)."""
+        share = self.predicate_counts[predicates, PREDICATE_CASES].sum(axis=1) / self.noun_totals[NOUN_CASES].sum()
+        return self.noun_counts[nouns, NOUN_CASES] * share[:, None]
+
+    def rates(self, nouns: np.ndarray, prior_weight: float = _PRIOR_WEIGHT) -> np.ndarray:
+        """The modified, という and past rates, drawn toward the average where there are few counts."""
+        parts, wholes = self._rate_terms(nouns)
+        return (parts + prior_weight * self.average_rates) / (wholes + prior_weight)
+
+    def noun_stats(self, nouns: np.ndarray) -> list[NounStats]:
+        """The rates are as counted; with no clause to count, they are the average."""
+        columns = np.column_stack([self.outerness[nouns], self.rates(nouns, 1e-9)]).round(4).tolist()
+        return [NounStats(count, *row) for count, row in zip(self.noun_counts[nouns, 0].tolist(), columns)]
+
+    def typical_predicates(self, noun: int, limit: int) -> dict[str, list[tuple[str, int]]]:
+        """The commonest predicates in each slot."""
+        start, end = self.pair_keys.searchsorted(np.array([noun, noun + 1], np.uint64) << np.uint64(NOUN_SHIFT))
+        found: dict[str, list[tuple[str, int]]] = {slot: [] for slot in SLOTS}
+        for i in start + np.argsort(-self.pair_counts[start:end].astype(np.int64), kind="stable"):
+            predicate, slot = divmod(int(self.pair_keys[i]) - (noun << NOUN_SHIFT), 1 << PREDICATE_SHIFT)
+            found[SLOTS[slot]].append((self.predicates[predicate], int(self.pair_counts[i])))
+        return {slot: predicates[:limit] for slot, predicates in found.items() if predicates}
+
+    def _rate_terms(self, nouns: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        counts = self.noun_counts[nouns].astype(float)
+        parts = counts[:, [NOUN["modified"], NOUN["toiu"], NOUN["past"]]]
+        wholes = counts[:, [NOUN["count"], NOUN["clause"], NOUN["clause"]]]
+        return parts, wholes
+
+
+def is_ending(noun: str, start: int) -> bool:
+    """Whether the characters from `start` can be a word: a kanji, or four or more katakana."""
+    return "一" <= noun[start] <= "鿿" or ("ァ" <= noun[start] <= "ヶ" and len(noun) - start >= 4)

@@ -1,0 +1,73 @@
+"""Saito, Yamamoto and Sekine (2006): relations scored by the frequencies of word pairs and phrasal patterns."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..grammar.sentences import Sentence
+from ..tables.keys import find
+from ..tables.network import softmax
+from ..tables.store import Arrays, group
+from . import LABELS
+from .features import ends_of
+from .inference import Boundary, Inference, strongest
+from .patterns import Patterns, Skeleton
+from .word_pairs import ContentWords, WordPairs
+
+SOURCES = ("word_pairs", "patterns")
+PATTERN_CAP = 4  # phrases from each sentence: at most 209 combinations, at four levels
+_MAX_COUNTS = (np.inf, 1000)  # the paper drops patterns seen more often
+_SMOOTHING = 5  # occurrences, spread as the relations are in the corpus
+
+
+def extract(first: Sentence, second: Sentence) -> tuple[WordPairs, Patterns]:
+    sides = [(sentence, ends_of(sentence)) for sentence in (first, second)]
+    word_pairs = WordPairs(*(ContentWords(*side) for side in sides))
+    return word_pairs, Patterns(*(Skeleton(*side, PATTERN_CAP) for side in sides))
+
+
+class Frequencies:
+    """How often each word pair, or each pattern, joined sentences in each relation."""
+
+    def __init__(self, tables: Arrays, source: str) -> None:
+        arrays = group(tables, source)
+        kept = arrays["counts"].sum(axis=1) <= _MAX_COUNTS[SOURCES.index(source)]
+        self.keys, self.counts = arrays["keys"][kept], arrays["counts"][kept]
+        totals = self.counts.sum(axis=0) + 1
+        self.rates = totals / totals.sum()
+
+    def lookup(self, keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The places of the known keys, and their counts."""
+        rows, known = find(self.keys, keys)
+        return np.flatnonzero(known), self.counts[rows[known]]
+
+    def scores(self, counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Scores 1 and 2 of word pairs, which are Scores 3 and 4 of patterns."""
+        summed = counts.sum(axis=0) + _SMOOTHING * self.rates
+        shares = summed / summed.sum()
+        return shares, shares / self.rates
+
+
+class Saito:
+    """The paper's way of combining its scores is lost. We weigh the logs of Scores 2 and 4, and add a bias."""
+
+    def __init__(self, tables: Arrays, model: Arrays, prior: str) -> None:
+        self.frequencies = [Frequencies(tables, source) for source in SOURCES]
+        self.weights = model["weights"]
+        self.bias = model["bias"] + (np.log(model["text_prior"]) if prior == "text" else 0)
+
+    def __call__(self, boundaries: Sequence[Boundary]) -> list[Inference]:
+        return [self._infer(boundary) for boundary in boundaries]
+
+    def _infer(self, boundary: Boundary) -> Inference:
+        sources = extract(boundary.first, boundary.second)
+        found = [table.lookup(source.keys) for table, source in zip(self.frequencies, sources)]
+        adjusted = [table.scores(counts)[1] for table, (_, counts) in zip(self.frequencies, found)]
+        scores = softmax(self.weights @ np.log(adjusted) + self.bias)
+        label = int(scores.argmax())
+        evidence = []
+        for table, source, (places, counts) in zip(self.frequencies, sources, found):
+            totals = counts.sum(axis=1)
+            for i in strongest(counts[:, label] - totals * table.rates[label]):
+                evidence.append(f"{source.name(places[i])}: {LABELS[label]} in {counts[i, label]} of {totals[i]}")
+        return Inference(scores, evidence)
