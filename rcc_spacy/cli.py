@@ -1,6 +1,7 @@
 """The `rcc-spacy` command. Each command imports what it needs when it runs, so that --help answers at once."""
 
 import os
+import re
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -20,6 +21,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+_COLOUR = re.compile(r"\x1b\[\d+m")
 TablesPath = Annotated[str | None, Option("--path", metavar="FOLDER", help="Rebuilt tables, instead of the shipped.")]
 
 
@@ -49,11 +51,13 @@ def analyze(
     from .streaming import Options, analyse
 
     problems = _Problems()
-    results = analyse(_parts(files, problems, encoding), Options(path, rcc_model, discourse_model, prior), explain, jobs)
+    results = analyse(
+        _parts(files, problems, encoding), Options(path, rcc_model, discourse_model, prior), explain, jobs
+    )
     formats = {"text": text.format_text, "jsonl": jsonl.format_jsonl, "html": html.format_html}
     try:
         for chunk in formats[format](_with_progress(results)):
-            _print(chunk, styled=format == "text")
+            _print(chunk)
     except BrokenPipeError:
         raise  # Typer ends quietly
     except (ValueError, OSError, BrokenProcessPool) as error:
@@ -80,7 +84,7 @@ def noun(
         _fail(error)
     if not row:
         _fail(f"{word!r} is not a noun that the corpus has three times or more.")
-    _print(format_noun(component.statistics, row, top), styled=True)  # type: ignore[attr-defined]
+    _print(format_noun(component.statistics, row, top))  # type: ignore[attr-defined]
 
 
 class _Problems:
@@ -118,12 +122,12 @@ def _with_progress(results: Iterator["Result"]) -> Iterator["Result"]:
             yield result
 
 
-def _print(chunk: str, styled: bool) -> None:
-    """Files and pipes get UTF-8 and no colours, whatever the locale."""
-    if styled and sys.stdout.isatty():
+def _print(chunk: str) -> None:
+    """Files and pipes get UTF-8, whatever the locale. Only a terminal gets colours."""
+    if sys.stdout.isatty():
         typer.echo(chunk, nl=False, color=not os.environ.get("NO_COLOR"))
     else:
-        typer.echo((typer.unstyle(chunk) if styled else chunk).encode(errors="replace"), nl=False)
+        typer.echo(_COLOUR.sub("", chunk).encode(errors="replace"), nl=False)
 
 
 def _fail(cause: object) -> NoReturn:

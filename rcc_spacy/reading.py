@@ -59,9 +59,12 @@ def read_file(path: Path, report: Report, encoding: str | None = None) -> Iterat
 def read_stream(stream: Any, name: str, report: Report, encoding: str | None = None) -> Iterator[Part]:
     """Reads JSON Lines if the name says so or the first line opens a JSON object, and else one plain document."""
     head = stream.read(_SAMPLE)
-    encoding = encoding or chardet.detect(
-        head, max_bytes=_SAMPLE, include_encodings=_ENCODINGS, no_match_encoding="utf-8", compat_names=False
-    )["encoding"]
+    encoding = (
+        encoding
+        or chardet.detect(
+            head, max_bytes=_SAMPLE, include_encodings=_ENCODINGS, no_match_encoding="utf-8", compat_names=False
+        )["encoding"]
+    )
     try:
         text = io.TextIOWrapper(io.BufferedReader(_Rewound(head, stream)), encoding or "utf-8", "rcc_spacy.mark", "")
     except LookupError:

@@ -13,9 +13,7 @@ def check(corpus: list[Path], gold: Path, lexicons: Path, base: Path | None, sch
     extra, packages = ("dask", ["distributed"]) if scheduler else ("build", [])
     absent = [name for name in ("duckdb", "rhoknp", "nltk", *packages) if not find_spec(name)]
     lacks = [f'The packages {", ".join(absent)}: run `pip install ".[{extra}]"`.'] if absent else []
-    lacks += [
-        f"The corpus {path}: put raw text there, or set --vars.corpus." for path in corpus if not path.exists()
-    ]
+    lacks += [f"The corpus {path}: put raw text there, or set --vars.corpus." for path in corpus if not path.exists()]
     lacks += [
         f"{name} in {gold}: run `spacy project assets`, or set --vars.gold to a folder with it or its archive."
         for name, place in locate(gold).items()

@@ -69,7 +69,9 @@ def model_labelled_examples(path: Path) -> tuple[list[HeadExample], list[TypeExa
     for row in srsly.read_gzip_jsonl(path):
         clause, site, label = Clause(*row["clause"]), Site(*row["site"]), row["label"]
         site = site._replace(options=[Option(*option) for option in site.options])
-        heads.append(HeadExample(MODEL_LABELLED, "", clause, site, [i == row["option"] for i in range(len(site.options))]))
+        heads.append(
+            HeadExample(MODEL_LABELLED, "", clause, site, [i == row["option"] for i in range(len(site.options))])
+        )
         verdict = (OUTER, []) if label == OUTER else (INNER, [label])
         types.append(TypeExample(MODEL_LABELLED, "", clause, Head(*row["head"]), *verdict))
     return heads, types
@@ -98,7 +100,9 @@ def _outcomes(example: TypeExample) -> list[bool]:
 def head_dataset(examples: list[HeadExample], features: ClauseFeatures) -> Dataset:
     rows = features.for_heads([example.clause for example in examples], [example.site for example in examples])
     sizes = np.array([len(example.right) + 1 for example in examples])
-    targets = np.array([right for example in examples for right in (not any(example.right), *example.right)], np.float32)
+    targets = np.array(
+        [right for example in examples for right in (not any(example.right), *example.right)], np.float32
+    )
     # Only Keyaki tells the copula の from the genitive, so the others' silence on one says little.
     unsaid = [e.clause.link == NO and e.corpus != "keyaki" and not any(e.right) for e in examples]
     return Dataset(rows, sizes, targets.clip(_NOISE)[:, None], np.where(unsaid, 0.2, 1))

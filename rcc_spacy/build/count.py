@@ -10,7 +10,7 @@ from spacy.tokens import DocBin
 
 from ..clauses.counting import events
 from ..discourse import LABELS, saito
-from ..discourse.features import Pair, Profile, features
+from ..discourse.features import PairFeatures, Profile
 from ..grammar.sentences import Grammar
 from ..tables.files import write_atomically
 from ..tables.vectors import WordVectors
@@ -43,18 +43,17 @@ def _count_pairs(lexicons: dict[str, str], source: Path, target: Path) -> None:
     """Saves each pair's label, its keys for saito2006 and its features for the default model."""
     mined = read_json(source.with_suffix(".json.gz"))
     documents = list(Grammar(lexicons).read_shard(DocBin().from_disk(source)))
-    boundaries = [(first[-1], second[0]) for first, second in zip(documents[::2], documents[1::2])]
+    firsts, seconds = [first[-1] for first in documents[::2]], [second[0] for second in documents[1::2]]
     arrays = {
         "labels": np.array([LABELS.index(label) for label, *_ in mined], np.uint8),
         "ambiguous": np.array([ambiguous for _, _, ambiguous, _ in mined], bool),
         "documents": np.array([document for *_, document in mined], np.int64),
     }
-    if boundaries:
-        rows = features([Pair(Profile(first), Profile(second)) for first, second in boundaries], _vectors())
+    if mined:
+        rows = PairFeatures(list(map(Profile, firsts)), list(map(Profile, seconds)), _vectors()).rows
         arrays |= rows._replace(dense=rows.dense.astype(np.float16))._asdict()
-        for name, found in zip(saito.SOURCES, zip(*(saito.extract(*boundary) for boundary in boundaries))):
-            arrays[name] = np.concatenate([item.keys for item in found])
-            arrays[f"{name}_lengths"] = np.array([len(item.keys) for item in found])
+        for name, found in zip(saito.SOURCES, saito.extract(firsts, seconds)):
+            arrays |= {name: found.keys, f"{name}_lengths": np.bincount(found.rows, minlength=len(mined))}
     buffer = io.BytesIO()
     np.savez(buffer, allow_pickle=False, **arrays)
     write_atomically(target, buffer.getvalue())

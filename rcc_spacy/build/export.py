@@ -2,6 +2,7 @@
 
 from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
 from ..clauses.statistics import NOUN, NOUN_CASES
 from ..discourse import LABELS
@@ -22,7 +23,7 @@ def export(work: Workspace, folder: Path, base: Tables | None) -> None:
     files = [{key: file[key] for key in ("name", "documents", "characters")} for file in work.corpus["files"]]
     files = [*(base.about["corpus"]["files"] if base else []), *files]
     nouns = work.read_part("clause_counts", "merge")["noun_counts"]
-    about = {
+    about: dict[str, Any] = {
         "versions": {**{name: version(name) for name in ("rcc-spacy", "spacy", "ginza")}, **parser_versions()},
         "counts": {
             "nouns": len(nouns) - 1,

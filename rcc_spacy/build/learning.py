@@ -72,14 +72,14 @@ def fit_weights(logits: np.ndarray, labels: np.ndarray, balanced: bool) -> tuple
     _, sources, classes = logits.shape
     counts = np.bincount(labels, minlength=classes)
     importance = counts.mean() / counts[labels] if balanced else np.ones(len(labels))
-    neutral = np.r_[np.ones(sources), np.zeros(classes)]
+    neutral = np.zeros(sources + classes)  # the weights as logs
 
     def loss(values: np.ndarray) -> float:
-        scores = log_softmax(values[:sources] @ logits + values[sources:], axis=1)
-        return 5 * np.square(values - neutral).sum() - importance @ scores[np.arange(len(labels)), labels]
+        scores = log_softmax(np.exp(values[:sources]) @ logits + values[sources:], axis=1)
+        return 5 * values @ values - importance @ scores[np.arange(len(labels)), labels]
 
-    best = minimize(loss, neutral).x if len(labels) else neutral
-    return best[:sources].round(3), best[sources:].round(3)
+    best = minimize(loss, neutral, bounds=[(-5, 5)] * len(neutral)).x if len(labels) else neutral
+    return np.exp(best[:sources]).round(3), best[sources:].round(3)
 
 
 def calibrated(network: Network, logits: np.ndarray, labels: np.ndarray, balanced: bool) -> Network:

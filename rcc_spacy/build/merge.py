@@ -9,7 +9,9 @@ from .workspace import Workspace
 
 def merge(work: Workspace, base: Tables | None, memory: str) -> None:
     scratch = work.root / "scratch"
-    clause_files, pair_files = ([file for file, _ in work.counted(s)] for s in (work.clause_counts, work.discourse_counts))
+    clause_files, pair_files = (
+        [file for file, _ in work.counted(s)] for s in (work.clause_counts, work.discourse_counts)
+    )
     statistics = ClauseStatistics(base.arrays("clause_counts")) if base else None
     work.write_part("clause_counts", merge_clauses(clause_files, scratch, memory, statistics))
     whole, training = merge_discourse(pair_files, scratch, memory, base.arrays("discourse_counts") if base else None)

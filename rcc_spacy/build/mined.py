@@ -11,7 +11,15 @@ from ..discourse.saito import SOURCES
 from ..tables.network import Features
 
 MAX_PAIRS = 400_000  # about 4 GB in training; a larger corpus is sampled, shard by shard
-_COLUMNS = {"keys": "u8", "lengths": "i8", "dense": "f2", "values": "f4", "labels": "u1", "ambiguous": "?", "documents": "i8"}
+_COLUMNS = {
+    "keys": "u8",
+    "lengths": "i8",
+    "dense": "f2",
+    "values": "f4",
+    "labels": "u1",
+    "ambiguous": "?",
+    "documents": "i8",
+}
 
 
 def is_held_out(documents: np.ndarray) -> np.ndarray:

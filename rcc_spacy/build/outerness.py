@@ -19,7 +19,9 @@ _PRIOR_WEIGHT = 3  # occurrences' worth of the average noun
 _CHUNK = 500_000
 
 
-def outerness(noun_counts: np.ndarray, predicate_counts: np.ndarray, keys: np.ndarray, counts: np.ndarray) -> np.ndarray:
+def outerness(
+    noun_counts: np.ndarray, predicate_counts: np.ndarray, keys: np.ndarray, counts: np.ndarray
+) -> np.ndarray:
     in_cases = noun_counts[:, NOUN_CASES].sum(axis=1).clip(1).astype(float)
     in_clauses = noun_counts[:, NOUN["clause"]].clip(1).astype(float)
     is_verb = predicate_counts[:, PREDICATE["verb"]] > 0

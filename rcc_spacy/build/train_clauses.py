@@ -9,6 +9,7 @@ from sklearn.tree import DecisionTreeClassifier
 from .. import lexicons
 from ..clauses import abekawa
 from ..clauses.analysis import OUTER
+from ..clauses.candidates import NO
 from ..clauses.features import ClauseFeatures
 from ..clauses.statistics import ClauseStatistics
 from ..tables.store import Arrays, nest
@@ -59,7 +60,8 @@ def train_clauses(work: Workspace, model_labelled: Path) -> None:
     groups = np.array([abekawa.group_of(example.clause) for example in data.annotated])
     for i, name in enumerate(abekawa.GROUPS):
         models[f"tree{i}"] = fit_tree(rows[groups == name], outer[groups == name])
-    work.write_part("clause_models", nest(**models))
+    copula_nouns = {example.clause.stem for example in data.heads if example.clause.link == NO and any(example.right)}
+    work.write_part("clause_models", nest(**models) | {"copula_nouns": sorted(copula_nouns)})
 
 
 def paper_rows(statistics: ClauseStatistics, found: list[TypeExample]) -> tuple[np.ndarray, np.ndarray]:

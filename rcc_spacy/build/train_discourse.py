@@ -8,7 +8,7 @@ import numpy as np
 from ..discourse import LABELS
 from ..discourse.connectives import Connectives, Cue
 from ..discourse.default import stacked
-from ..discourse.features import Pair, Profile, features
+from ..discourse.features import PairFeatures, Profile
 from ..discourse.saito import SOURCES, Frequencies
 from ..tables.network import Features, Network
 from ..tables.store import Arrays, group, nest
@@ -33,7 +33,9 @@ def train_discourse(work: Workspace, base: Arrays | None) -> None:
         raise BuildError("No sentence of the corpus opens with a connective. Add text, or set --vars.base shipped.")
     uniform = train_uniform(mined, mined.training, start)
     crowd = Crowd.load(work, uniform)
-    text = calibrated(train(crowd.data, TEXT), crowd.held_out_logits()[crowd.inferred], crowd.labels[crowd.inferred], False)
+    text = calibrated(
+        train(crowd.data, TEXT), crowd.held_out_logits()[crowd.inferred], crowd.labels[crowd.inferred], False
+    )
     weights, bias = fit_weights(*saito_logits(work.read_part("discourse_training_counts", "merge"), files, True), True)
     pairs = np.array(work.read_part("discourse_counts", "merge")["pairs"]) + 1
     models = nest(uniform=uniform.to_arrays(), text=text.to_arrays(), saito={"weights": weights, "bias": bias})
@@ -103,8 +105,8 @@ class Crowd:
         # Within a fold, so that no held-out sentence is trained on.
         order = np.argsort(folds, kind="stable").tolist()
         strangers = [(i, j) for i, j in list(zip(order, order[9:]))[::5] if folds[i] == folds[j]]
-        pairs = [Pair(*own) for own in profiles] + [Pair(profiles[i][0], profiles[j][1]) for i, j in strangers]
-        rows = features(pairs, WordVectors())
+        pairs = profiles + [(profiles[i][0], profiles[j][1]) for i, j in strangers]
+        rows = PairFeatures([first for first, _ in pairs], [second for _, second in pairs], WordVectors()).rows
         logits = uniform.logits(rows)
         labels = np.array([CROWD_LABELS.index(pair.label) for pair, *_ in gold])
         votes = np.array([[pair.votes[label] for label in CROWD_LABELS] for pair, *_ in gold])

@@ -108,6 +108,5 @@ class Abekawa:
         analyses = []
         for (candidate, head), clause, row, (slot, _) in zip(found, clauses, rows.tolist(), slots):
             outer, path = self.trees[group_of(clause)].decide(row)
-            verdict = (OUTER, None, outer) if outer > 0.5 else (INNER, slot, 1 - outer)
-            analyses.append(Analysis(candidate, clause, head, *verdict, [f"tree: {step}" for step in path]))
+            analyses.append(Analysis.of(candidate, clause, head, outer, slot, [f"tree: {step}" for step in path]))
         return analyses

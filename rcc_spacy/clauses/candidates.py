@@ -71,7 +71,7 @@ def _can_be_predicate(phrase: Phrase) -> bool:
 
 def _heads(predicate: Phrase, sentence: Sentence) -> list[Phrase]:
     """Arcs do not cross, so the head is the next phrase or one of its ancestors. The parser's choice counts too."""
-    heads = []
+    heads: list[Phrase] = []
     phrase: Phrase | None = sentence.phrases[predicate.index + 1]
     for _ in range(_MAX_STEPS):
         if phrase is None or len(heads) == _MAX_HEADS:

@@ -11,7 +11,6 @@ from ..component import TableComponent
 from ..grammar.sentences import LEXICONS
 from ..grammar.words import CLOSER, COMMA, CONJUNCTION, OPENER, plain
 from ..parsing.tokenizer import Tokenizer
-from ..tables.network import Network
 from ..tables.store import group
 from ..tables.vectors import WordVectors
 from .abekawa import GROUPS, Abekawa, Tree, best_free_slots
@@ -45,7 +44,7 @@ class RccType(TableComponent):
         if self.model_name == "abekawa2005":
             return Abekawa(self.statistics, {name: Tree(group(arrays, f"tree{i}")) for i, name in enumerate(GROUPS)})
         features = ClauseFeatures(self.statistics, self.tables.lexicons()["noun_kinds"], WordVectors(self.vocab))
-        return DefaultModel(features, *(Network.from_arrays(group(arrays, name)) for name in ("heads", "types")))
+        return DefaultModel(features, arrays)
 
     @cached_property
     def _tokenizer(self) -> Tokenizer:
@@ -75,7 +74,9 @@ class RccType(TableComponent):
 
     def _candidates(self, docs: Sequence[Doc]) -> Iterator[tuple[int, Candidate]]:
         for i, doc in enumerate(docs):
-            yield from ((i, candidate) for sentence in self.grammar.read(doc) for candidate in find_candidates(sentence))
+            yield from (
+                (i, candidate) for sentence in self.grammar.read(doc) for candidate in find_candidates(sentence)
+            )
 
     def _evidence(self, analyses: list[Analysis]) -> Iterator[list[str]]:
         if not analyses:

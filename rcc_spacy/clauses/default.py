@@ -2,8 +2,10 @@
 
 import numpy as np
 
+from ..grammar.words import NOUN
 from ..tables.network import Network, softmax
-from .analysis import INNER, OUTER, Analysis
+from ..tables.store import Arrays, group
+from .analysis import OUTER, Analysis
 from .candidates import Candidate
 from .features import ClauseFeatures
 from .frames import GAPS, Clause, describe_clause, describe_head, describe_site
@@ -12,15 +14,22 @@ OUTCOMES = (OUTER, *GAPS)
 
 
 def allowed_outcomes(clauses: list[Clause]) -> np.ndarray:
-    """A gap is never a case that the clause fills."""
-    return np.array([[outcome not in clause.arguments for outcome in OUTCOMES] for clause in clauses])
+    """A gap is never a case that the clause fills, and 日本を除くアジア has none."""
+    allowed = np.array([[outcome not in clause.arguments for outcome in OUTCOMES] for clause in clauses])
+    excluding = [clause.predicate == "除く" and clause.filled == ["wo"] and not clause.past for clause in clauses]
+    allowed[excluding, 1:] = False
+    return allowed
 
 
 class DefaultModel:
-    def __init__(self, features: ClauseFeatures, heads: Network, types: Network) -> None:
-        self.features, self.heads, self.types = features, heads, types
+    def __init__(self, features: ClauseFeatures, arrays: Arrays) -> None:
+        self.features = features
+        self.heads, self.types = (Network.from_arrays(group(arrays, name)) for name in ("heads", "types"))
+        self.copula_nouns = frozenset(arrays["copula_nouns"])
 
     def __call__(self, candidates: list[Candidate]) -> list[Analysis]:
+        # Half the candidates are Nの, and only with a noun seen so in training is that ever taken for a clause.
+        candidates = [c for c in candidates if c.predicate.kind != NOUN or c.predicate.word.key in self.copula_nouns]
         if not candidates:
             return []
         described = [describe_clause(candidate) for candidate in candidates]
@@ -40,8 +49,7 @@ class DefaultModel:
         analyses = []
         for chosen, head, (outer, *gaps) in zip(found, heads, scores.tolist()):
             gap = GAPS[gaps.index(max(gaps))]
-            verdict = (OUTER, None, outer) if outer > 0.5 else (INNER, gap, 1 - outer)
             kind = self.features.kind(head.noun, head.tag)[0]
             reasons = [f"kind of noun: {kind}", f"model: outer {outer:.2f}, inner with gap {gap} {max(gaps):.2f}"]
-            analyses.append(Analysis(*chosen, *verdict, reasons))
+            analyses.append(Analysis.of(*chosen, outer, gap, reasons))
         return analyses

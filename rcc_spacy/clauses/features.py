@@ -1,6 +1,8 @@
 """The default model's features: for choosing a clause's head, and for its type and gap."""
 
 from collections.abc import Iterator
+from functools import lru_cache
+from itertools import chain
 
 import numpy as np
 
@@ -10,10 +12,15 @@ from ..tables.keys import keys_of
 from ..tables.network import Features
 from ..tables.vectors import WordVectors
 from .frames import Clause, Head, Site
-from .statistics import NOUN, NOUN_CASES, PREDICATE, ClauseStatistics, is_ending
+from .statistics import NOUN, PREDICATE, ClauseStatistics, is_ending
 
 _UNLISTED = ("unlisted", "?")
-_NAMES = {"名詞-固有名詞-人名": "person", "名詞-固有名詞-地名": "place", "名詞-固有名詞": "name", "名詞-数詞": "quantity"}
+_NAMES = {
+    "名詞-固有名詞-人名": "person",
+    "名詞-固有名詞-地名": "place",
+    "名詞-固有名詞": "name",
+    "名詞-数詞": "quantity",
+}
 _OF_CLAUSES = ("past", "with_ga", "with_wo", "with_both", "passive", "toiu")
 _VECTOR_SCALE = 4
 
@@ -30,8 +37,9 @@ class ClauseFeatures:
     def __init__(self, statistics: ClauseStatistics, noun_kinds: str, vectors: WordVectors) -> None:
         self.statistics, self.vectors = statistics, vectors
         self.kinds = {noun: tuple(kind.split()) for noun, kind in lexicons.mapping(noun_kinds).items()}
+        self.kind = lru_cache(20_000)(self._kind)
 
-    def kind(self, noun: str, tag: str) -> tuple[str, ...]:
+    def _kind(self, noun: str, tag: str) -> tuple[str, ...]:
         """The noun's kind and grade of outerness, from the lexicon, the tag or the noun's ending."""
         if noun in self.kinds:
             return self.kinds[noun]
@@ -60,9 +68,7 @@ class ClauseFeatures:
             nouns += ["", *(option.noun for option in site.options)]
             repeated += [clause] * (len(site.options) + 1)
         counts = self._counts(repeated, nouns)
-        vectors = self.vectors([word for clause, noun in zip(repeated, nouns) for word in (noun, clause.stem)])
-        vectors = vectors.reshape(len(nouns), -1) * _VECTOR_SCALE
-        return _rows(names, np.hstack([counts, counts - counts[first_rows], vectors]))
+        return _rows(names, np.hstack([counts, counts - counts[first_rows]]))
 
     def _counts(self, clauses: list[Clause], nouns: list[str]) -> np.ndarray:
         statistics = self.statistics
@@ -191,4 +197,4 @@ def _shares(counts: np.ndarray, wholes: np.ndarray, totals: np.ndarray) -> np.nd
 
 
 def _rows(names: list[list[str]], dense: np.ndarray) -> Features:
-    return Features(keys_of(name for row in names for name in row), np.array([len(row) for row in names]), dense)
+    return Features(keys_of(chain.from_iterable(names)), np.array([len(row) for row in names]), dense)

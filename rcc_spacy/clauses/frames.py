@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from ..grammar.phrases import Phrase
-from ..grammar.predicates import BARE, CASES, GENITIVE, TOPIC, is_negative, is_past, predicate_key, role, voice
+from ..grammar.predicates import BARE, CASES, TOPIC, is_negative, is_past, predicate_key, role, voice
 from ..grammar.words import ADJECTIVE, NOUN, OPENER, VERB
 from .candidates import NO, Candidate
 

@@ -35,7 +35,9 @@ def write(doc: Doc, records: Iterable[RelativeClause]) -> None:
     values: dict[int, list[Any]] = {}
     for record in records:
         anchor = record.head.idx
-        offsets = [offset - anchor for offset in (record.clause.start_char, record.clause.end_char, record.predicate.idx)]
+        offsets = [
+            offset - anchor for offset in (record.clause.start_char, record.clause.end_char, record.predicate.idx)
+        ]
         verdict = [record.type, record.gap, float(record.score), list(record.evidence)]
         values.setdefault(anchor, []).append([*offsets, record.predicate.text, record.head.text, *verdict])
     storage.put(doc, STORED, values)

@@ -23,7 +23,9 @@ from . import LABELS
 
 _PLACES = ("start", "topic", "comma", "clause", "end")
 _REACH = 8  # words: the longest connective, and the longest topic phrase before or after one
-_ARRIVING = frozenset({"行く", "着く", "入る", "向かう", "移る", "訪れる", "渡る", "到着", "戻る", "帰る", "移住", "住む"})
+_ARRIVING = frozenset(
+    {"行く", "着く", "入る", "向かう", "移る", "訪れる", "渡る", "到着", "戻る", "帰る", "移住", "住む"}
+)
 
 
 class Connective(NamedTuple):

@@ -8,7 +8,7 @@ from ..tables.network import Features, Network, softmax
 from ..tables.store import Arrays, group
 from ..tables.vectors import WordVectors
 from . import LABELS
-from .features import Pair, Profile, features
+from .features import PairFeatures, Profile
 from .inference import Boundary, Inference, strongest
 
 # The text network has an output for each of these, and a last one for "neither".
@@ -37,32 +37,27 @@ class DefaultModel:
         self.text = Network.from_arrays(group(arrays, "text")) if prior == "text" else None
 
     def __call__(self, boundaries: Sequence[Boundary]) -> list[Inference]:
-        pairs = _pairs(boundaries)
-        rows = features(pairs, self.vectors)
-        forward = self.uniform.forward(rows)
+        features = PairFeatures(*_profiles(boundaries), self.vectors)
+        forward = self.uniform.forward(features.rows)
         if self.text:
-            text_forward = self.text.forward(stacked(rows, forward.logits))
+            text_forward = self.text.forward(stacked(features.rows, forward.logits))
             scores = text_scores(forward.logits, text_forward.logits, self.prior)
         else:
             scores = softmax(forward.logits)
         inferences = []
-        for i, (pair, label) in enumerate(zip(pairs, scores.argmax(axis=1).tolist())):
+        rows = zip(scores.argmax(axis=1).tolist(), forward.bounds.tolist(), features.papers_keys.tolist())
+        for i, (label, start, split) in enumerate(rows):
             if self.text and label in MARKED:
                 weights = self.text.contributions(text_forward, i, MARKED.index(label))
             else:
                 weights = self.uniform.contributions(forward, i, label)
-            split = len(pair.word_pairs.keys) + len(pair.patterns.keys)
             best = strongest(weights[:split]) + [split + place for place in strongest(weights[split:])]
-            inferences.append(Inference(scores[i], [f"{pair.name(place)}: {weights[place]:+.2f}" for place in best]))
+            inferences.append(Inference(scores[i], [f"{features.name(start + j)}: {weights[j]:+.2f}" for j in best]))
         return inferences
 
 
-def _pairs(boundaries: Sequence[Boundary]) -> list[Pair]:
+def _profiles(boundaries: Sequence[Boundary]) -> tuple[list[Profile], list[Profile]]:
     """A sentence in running text is in two pairs, and is profiled once."""
-    pairs, last, profile = [], None, None
-    for boundary in boundaries:
-        first = profile if profile and boundary.first is last else Profile(boundary.first)
-        profile = Profile(boundary.second, boundary.start)
-        last = None if boundary.start else boundary.second
-        pairs.append(Pair(first, profile))
-    return pairs
+    seconds = [Profile(boundary.second, boundary.start) for boundary in boundaries]
+    known = {id(boundary.second): profile for boundary, profile in zip(boundaries, seconds) if not boundary.start}
+    return [known.get(id(boundary.first)) or Profile(boundary.first) for boundary in boundaries], seconds

@@ -9,18 +9,17 @@ from ..grammar.phrases import Phrase
 from ..grammar.predicates import is_negative, is_past
 from ..grammar.sentences import Sentence
 from ..grammar.words import NUMBER, PUNCTUATION
-from ..tables.keys import hashes, keys_of, pair_keys
+from ..tables.keys import Keys, hashes, keys_of, pair_keys
 from ..tables.network import Features
 from ..tables.vectors import WordVectors
-from .patterns import Patterns, Skeleton
-from .word_pairs import ContentWords, WordPairs
+from .patterns import patterns, skeleton
+from .word_pairs import NEGATED, content_words, word_pairs
 
 # A long sentence is read at its two ends only, which bounds the time for a pair.
 _END_WORDS, _END_PHRASES = 40, 16
 _PATTERN_CAP = 2
 DENSE_WIDTH = 601  # each sentence's vector, and their similarity
 _SIDES = ("first sentence", "second sentence")
-_SIDE_HASHES = hashes(_SIDES)
 _DEMONSTRATIVES = frozenset({"此れ", "其れ", "此の", "其の", "こう", "そう", "此処", "其処", "こんな", "そんな"})
 
 
@@ -41,9 +40,9 @@ class Profile:
         middle = start + _END_WORDS
         keys = [word.key for word in words[start:middle] + words[max(middle, len(words) - _END_WORDS) :]]
         last, first = phrases[-1], phrases[0]
-        self.content = ContentWords(sentence, phrases)
-        self.skeleton = Skeleton(sentence, phrases, _PATTERN_CAP)
-        self.words = {word.removesuffix("(neg)") for word in self.content.names}
+        self.content = content_words(sentence, phrases)
+        self.skeleton = skeleton(sentence, phrases, _PATTERN_CAP)
+        self.words = {word.removesuffix(NEGATED) for word in self.content}
         self.names_and_nouns = {phrase.word.key for phrase in phrases if phrase.is_nominal}
         self.length = (len(words) - start).bit_length()
         self.predicate = last.word.key
@@ -55,68 +54,77 @@ class Profile:
         )
         self.has_number = NUMBER in keys
         tags = [word.tag for word in words[start : start + 3] if word.kind not in PUNCTUATION]
-        shapes = [f"{phrase.kind}{phrase.marker}{'、' * phrase.comma}" for phrase in phrases]
-        self.cues = [
-            *(f"opens with {' '.join(keys[:size])}" for size in (1, 2, 3)),
-            *(f"ends with {' '.join(keys[-size:])}" for size in (2, 3, 4, 5, 6)),
-            *(f"opens as {' '.join(tags[:size])}" for size in (1, 3)),
-            *(f"opens as {' '.join(shapes[:size])}" for size in (1, 2, 3)),
-            *(f"has early {key}" for key in keys[1:5]),
-            f"has the predicate {self.predicate}",
-            f"has the topic {self.topic}",
-            f"has the modality {self.modality}",
-            f"is {self.mood}",
-            f"has under {2**self.length} words",
-        ]
-        bag = {*keys, *(f"{a} {b}" for a, b in pairwise(keys))}
-        self.names = self.cues + [f"has {name}" for name in sorted(bag)]
+        shapes = [f"{phrase.kind}{phrase.marker}{'、' * phrase.comma}" for phrase in phrases[:3]]
+        cues = [f"opens with {' '.join(keys[:size])}" for size in (1, 2, 3)]
+        cues += [f"ends with {' '.join(keys[-size:])}" for size in (2, 3, 4, 5, 6)]
+        cues += [f"opens as {' '.join(opening)}" for opening in (tags[:1], tags, shapes[:1], shapes[:2], shapes)]
+        cues += [f"has early {key}" for key in keys[1:5]]
+        cues += [f"has the predicate {self.predicate}", f"has the topic {self.topic}", f"is {self.mood}"]
+        cues += [f"has the modality {self.modality}", f"has under {2**self.length} words"]
+        bag = dict.fromkeys([f"has {key}" for key in keys] + [f"has {a} {b}" for a, b in pairwise(keys)])
+        self.names = [*cues, *bag]
         self.hashes = hashes(self.names)
-        self.values = np.full(len(self.names), min(1, 4 / len(bag) ** 0.5), np.float32)
-        self.values[: len(self.cues)] = 1
+        self.runs = (len(cues), len(bag))
 
 
-class Pair:
-    def __init__(self, first: Profile, second: Profile) -> None:
-        self.profiles = first, second
-        self.word_pairs = WordPairs(first.content, second.content)
-        self.patterns = Patterns(first.skeleton, second.skeleton)
-        self.joint = _joint_names(first, second)
-        sides = [pair_keys(side, profile.hashes) for side, profile in zip(_SIDE_HASHES[:, None], self.profiles)]
-        self.keys = np.concatenate([self.word_pairs.keys, self.patterns.keys, *sides, keys_of(self.joint)])
-        paired = len(self.word_pairs.keys)
-        self.values = np.concatenate(
-            [
-                np.full(paired, min(0.5, 2 / (paired + 1) ** 0.5), np.float32),
-                np.full(len(self.patterns.keys), 0.5, np.float32),
-                first.values,
-                second.values,
-                np.ones(len(self.joint), np.float32),
-            ]
+class PairFeatures:
+    """The rows that the networks read for a batch of pairs, and the way back from a key to its meaning."""
+
+    def __init__(self, firsts: Sequence[Profile], seconds: Sequence[Profile], vectors: WordVectors) -> None:
+        count = len(firsts)
+        paired = word_pairs([first.content for first in firsts], [second.content for second in seconds])
+        patterned = patterns([first.skeleton for first in firsts], [second.skeleton for second in seconds])
+        (first, first_values), (second, second_values) = (_side(*side) for side in zip(_SIDES, (firsts, seconds)))
+        joint = [_joint_names(*pair) for pair in zip(firsts, seconds)]
+        names = [name for own in joint for name in own]
+        both = Keys(np.repeat(np.arange(count), [len(own) for own in joint]), keys_of(names), names.__getitem__)
+        self._blocks = paired, patterned, first, second, both
+        # A long sentence's many words and word pairs each count for less.
+        pair_counts = np.bincount(paired.rows, minlength=count)
+        pair_values = np.minimum(0.5, 2 / np.sqrt(pair_counts + 1))[paired.rows]
+        values = pair_values, np.full(len(patterned.keys), 0.5), first_values, second_values, np.ones(len(names))
+        rows = np.concatenate([block.rows for block in self._blocks])
+        self._order = rows.argsort(kind="stable")
+        self.papers_keys = pair_counts + np.bincount(patterned.rows, minlength=count)  # how many lead each row
+        self.rows = Features(
+            np.concatenate([block.keys for block in self._blocks])[self._order],
+            np.bincount(rows),
+            _meanings(firsts, seconds, vectors),
+            np.concatenate(values, dtype=np.float32)[self._order],
         )
 
-    def name(self, i: int) -> str:
-        """Says in words what `keys[i]` stands for."""
-        for source in (self.word_pairs, self.patterns):
-            if i < len(source.keys):
-                return source.name(i)
-            i -= len(source.keys)
-        for side, profile in zip(_SIDES, self.profiles):
-            if i < len(profile.names):
-                return f"{side} {profile.names[i]}"
-            i -= len(profile.names)
-        return self.joint[i]
+    def name(self, place: int) -> str:
+        place = int(self._order[place])
+        for block in self._blocks:
+            if place < len(block.keys):
+                break
+            place -= len(block.keys)
+        return block.name(place)
+
+
+def _side(side: str, profiles: Sequence[Profile]) -> tuple[Keys, np.ndarray]:
+    """One sentence's own keys in each pair, and their values."""
+    runs = np.array([profile.runs for profile in profiles])
+    sizes = runs.sum(axis=1)
+    rows, starts = np.repeat(np.arange(len(profiles)), sizes), sizes.cumsum() - sizes
+    keys = pair_keys(hashes([side]), np.concatenate([profile.hashes for profile in profiles]))
+    values = np.column_stack([np.ones(len(runs)), np.minimum(1, 4 / np.sqrt(runs[:, 1]))])
+
+    def name(i: int) -> str:
+        return f"{side} {profiles[rows[i]].names[i - starts[rows[i]]]}"
+
+    return Keys(rows, keys, name), np.repeat(values, runs.ravel())
 
 
 def _joint_names(first: Profile, second: Profile) -> list[str]:
     shared = sorted(first.words & second.words)
     tenths = [10 * len(shared) // (len(profile.words) + 1) for profile in (first, second)]
-    negated = sum(name not in second.content.names for name in first.content.names if name in second.words)
-    negated += sum(name not in first.content.names for name in second.content.names if name in first.words)
+    negated = any((word in first.content) != (word in second.content) for word in shared)
     return [
         f"{min(len(shared), 6)} shared words",
         f"tenths of the words shared {tenths[0]} / {tenths[1]}",
         f"{min(len(first.names_and_nouns & second.names_and_nouns), 4)} shared nouns",
-        f"a shared word changes polarity: {bool(negated)}",
+        f"a shared word changes polarity: {negated}",
         f"same predicate: {first.predicate == second.predicate}, {first.mood} / {second.mood}",
         f"same modality: {first.modality == second.modality}",
         f"topic is the same: {first.topic == second.topic}, known: {second.topic in first.names_and_nouns}, "
@@ -131,15 +139,7 @@ def _joint_names(first: Profile, second: Profile) -> list[str]:
     ]
 
 
-def features(pairs: Sequence[Pair], vectors: WordVectors) -> Features:
-    bags = [sorted(profile.words) or [""] for pair in pairs for profile in pair.profiles]
-    sizes = np.array([len(bag) for bag in bags])
-    summed = np.add.reduceat(vectors(word for bag in bags for word in bag), sizes.cumsum() - sizes)
-    summed /= np.linalg.norm(summed, axis=1, keepdims=True) + 1e-6
-    similarity = np.einsum("ij,ij->i", summed[::2], summed[1::2])
-    return Features(
-        np.concatenate([pair.keys for pair in pairs]),
-        np.array([len(pair.keys) for pair in pairs]),
-        np.column_stack([summed.reshape(len(pairs), -1) * 4, similarity * 4 - 2]),
-        np.concatenate([pair.values for pair in pairs]),
-    )
+def _meanings(firsts: Sequence[Profile], seconds: Sequence[Profile], vectors: WordVectors) -> np.ndarray:
+    means = vectors.means([sorted(profile.words) for profile in (*firsts, *seconds)])
+    first, second = means[: len(firsts)], means[len(firsts) :]
+    return np.column_stack([first * 4, second * 4, np.einsum("ij,ij->i", first, second) * 4 - 2])

@@ -1,48 +1,49 @@
 """Saito, Yamamoto and Sekine's phrasal patterns: three or more bunsetsu of a sentence pair, at four levels."""
 
+from collections.abc import Sequence
 from functools import cache
-from itertools import product
+from itertools import compress, product
 
 import numpy as np
 
 from ..grammar.phrases import Phrase
 from ..grammar.sentences import Sentence
 from ..grammar.words import ADJECTIVE, ADVERB, AUXILIARY, NA_ADJECTIVE, NOUN, PARTICLE, STOP, VERB, Word
-from ..tables.keys import hashes, pair_keys
+from ..tables.keys import KEY_BITS, Keys, hashes, pair_keys
 
 LEVELS = "ABCD"
 _COORDINATING = ("と", "や", "とか", "")
+_BLANK = hashes([""])
+
+Skeleton = list[tuple[str, ...]]  # each phrase at each level
 
 
-class Skeleton:
-    """A sentence's first and last phrases that may be in a pattern, at most `cap` of them, at each level."""
-
-    def __init__(self, sentence: Sentence, phrases: list[Phrase], cap: int) -> None:
-        kept = [phrase for phrase in _undeleted(phrases) if phrase.tail or phrase.marker or _stands(phrase, sentence)]
-        if len(kept) > cap:
-            kept = [kept[0], *kept[len(kept) - cap + 1 :]]
-        self.texts = [_levels(phrase, sentence) for phrase in kept] + [("",) * len(LEVELS)] * (cap - len(kept))
-        self.members, weights = _subsets(cap)
-        flat = [text for levels in self.texts for text in levels]
-        # By subset and level: its hash, and whether each of its phrases has something left.
-        self.hashes = weights @ hashes(flat).reshape(cap, -1)
-        self.whole = ~(self.members @ np.array([not text for text in flat]).reshape(cap, -1))
-
-    def name(self, subset: int, level: int) -> str:
-        return " … ".join(levels[level] for levels, member in zip(self.texts, self.members[subset]) if member)
+def skeleton(sentence: Sentence, phrases: list[Phrase], cap: int) -> Skeleton:
+    """The first and the last phrases that may be in a pattern, `cap` in all; blanks make up the number."""
+    kept = [phrase for phrase in _undeleted(phrases) if phrase.tail or phrase.marker or _stands(phrase, sentence)]
+    if len(kept) > cap:
+        kept = [kept[0], *kept[len(kept) - cap + 1 :]]
+    return [_levels(phrase, sentence) for phrase in kept] + [("",) * len(LEVELS)] * (cap - len(kept))
 
 
-class Patterns:
-    def __init__(self, first: Skeleton, second: Skeleton) -> None:
-        self.first, self.second = first, second
-        self._places = (first.whole[:, None] & second.whole & _long_enough(len(first.texts))).nonzero()
-        left, right, level = self._places
-        keys = pair_keys(first.hashes[left, level], second.hashes[right, level])
-        self.keys, self._firsts = np.unique(keys, return_index=True)  # levels often coincide
+def patterns(firsts: Sequence[Skeleton], seconds: Sequence[Skeleton]) -> Keys:
+    """A row for each pair of sentences."""
+    count, cap = len(firsts), len(firsts[0])
+    members, weights = _subsets(cap)
+    texts = [text for side in (*firsts, *seconds) for levels in side for text in levels]
+    hashed = hashes(texts).reshape(2, count, cap, len(LEVELS))
+    # By side, row, subset and level: its hash, and whether each of its phrases has something left.
+    subsets, whole = weights @ hashed, ~(members @ (hashed == _BLANK))
+    rows, left, right, level = (whole[0][:, :, None] & whole[1][:, None] & _long_enough(cap)).nonzero()
+    keys = pair_keys(subsets[0, rows, left, level], subsets[1, rows, right, level])
+    distinct = np.unique(rows << KEY_BITS | keys.view(np.int64), return_index=True)[1]  # levels often coincide
 
-    def name(self, i: int) -> str:
-        left, right, level = (axis[self._firsts[i]] for axis in self._places)
-        return f"pattern {self.first.name(left, level)} / {self.second.name(right, level)}"
+    def name(i: int) -> str:
+        i = distinct[i]
+        sides = (compress(side[rows[i]], members[subset[i]]) for side, subset in ((firsts, left), (seconds, right)))
+        return "pattern " + " / ".join(" … ".join(levels[level[i]] for levels in side) for side in sides)
+
+    return Keys(rows[distinct], keys[distinct], name)
 
 
 def _undeleted(phrases: list[Phrase]) -> list[Phrase]:
@@ -50,7 +51,7 @@ def _undeleted(phrases: list[Phrase]) -> list[Phrase]:
     deleted = set()
     for phrase in reversed(phrases):
         parent = phrase.parent
-        joins_nouns = phrase.kind == NOUN and parent is not None and parent.is_nominal and phrase.label == "nmod"
+        joins_nouns = phrase.label == "nmod" and phrase.kind == NOUN and parent is not None and parent.is_nominal
         if phrase.marker == "の" or parent in deleted or (joins_nouns and phrase.marker in _COORDINATING):
             deleted.add(phrase)
     return [phrase for phrase in phrases if phrase not in deleted]

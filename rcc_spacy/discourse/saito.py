@@ -5,14 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..grammar.sentences import Sentence
-from ..tables.keys import find
+from ..tables.keys import Keys, find
 from ..tables.network import softmax
 from ..tables.store import Arrays, group
 from . import LABELS
 from .features import ends_of
 from .inference import Boundary, Inference, strongest
-from .patterns import Patterns, Skeleton
-from .word_pairs import ContentWords, WordPairs
+from .patterns import patterns, skeleton
+from .word_pairs import content_words, word_pairs
 
 SOURCES = ("word_pairs", "patterns")
 PATTERN_CAP = 4  # phrases from each sentence: at most 209 combinations, at four levels
@@ -20,10 +20,10 @@ _MAX_COUNTS = (np.inf, 1000)  # the paper drops patterns seen more often
 _SMOOTHING = 5  # occurrences, spread as the relations are in the corpus
 
 
-def extract(first: Sentence, second: Sentence) -> tuple[WordPairs, Patterns]:
-    sides = [(sentence, ends_of(sentence)) for sentence in (first, second)]
-    word_pairs = WordPairs(*(ContentWords(*side) for side in sides))
-    return word_pairs, Patterns(*(Skeleton(*side, PATTERN_CAP) for side in sides))
+def extract(firsts: Sequence[Sentence], seconds: Sequence[Sentence]) -> tuple[Keys, Keys]:
+    sides = [[(sentence, ends_of(sentence)) for sentence in side] for side in (firsts, seconds)]
+    paired = word_pairs(*([content_words(*item) for item in side] for side in sides))
+    return paired, patterns(*([skeleton(*item, PATTERN_CAP) for item in side] for side in sides))
 
 
 class Frequencies:
@@ -57,17 +57,20 @@ class Saito:
         self.bias = model["bias"] + (np.log(model["text_prior"]) if prior == "text" else 0)
 
     def __call__(self, boundaries: Sequence[Boundary]) -> list[Inference]:
-        return [self._infer(boundary) for boundary in boundaries]
+        sources = extract([boundary.first for boundary in boundaries], [boundary.second for boundary in boundaries])
+        return [self._infer(sources, row) for row in range(len(boundaries))]
 
-    def _infer(self, boundary: Boundary) -> Inference:
-        sources = extract(boundary.first, boundary.second)
-        found = [table.lookup(source.keys) for table, source in zip(self.frequencies, sources)]
+    def _infer(self, sources: Sequence[Keys], row: int) -> Inference:
+        bounds = [source.rows.searchsorted([row, row + 1]) for source in sources]
+        found = [table.lookup(source.keys[a:b]) for table, source, (a, b) in zip(self.frequencies, sources, bounds)]
         adjusted = [table.scores(counts)[1] for table, (_, counts) in zip(self.frequencies, found)]
         scores = softmax(self.weights @ np.log(adjusted) + self.bias)
         label = int(scores.argmax())
         evidence = []
-        for table, source, (places, counts) in zip(self.frequencies, sources, found):
+        for table, source, (start, _), (places, counts) in zip(self.frequencies, sources, bounds, found):
             totals = counts.sum(axis=1)
             for i in strongest(counts[:, label] - totals * table.rates[label]):
-                evidence.append(f"{source.name(places[i])}: {LABELS[label]} in {counts[i, label]} of {totals[i]}")
+                evidence.append(
+                    f"{source.name(start + places[i])}: {LABELS[label]} in {counts[i, label]} of {totals[i]}"
+                )
         return Inference(scores, evidence)

@@ -28,7 +28,7 @@ from .words import (
 
 COPULA = "copula"
 _NOMINAL = frozenset({NOUN, SUFFIX, NA_ADJECTIVE})
-_NEVER_FIRST = frozenset({PARTICLE, AUXILIARY, SUFFIX, COMMA, STOP, CLOSER, SYMBOL})
+_NEVER_FIRST = frozenset({PARTICLE, AUXILIARY, COMMA, STOP, CLOSER, SYMBOL})
 _STANDS_ALONE = frozenset({"obl", "advmod", "nsubj", "obj", "advcl", "dislocated"})
 _LIGHT_VERBS = frozenset({"為る", "出来る", "致す", "為さる", "下さる", "頂く", "申し上げる"})
 _AFTER_COPULA = frozenset({"有る", "無い", "御座る"})
@@ -72,16 +72,19 @@ class Phrase:
 
 def chunk(words: list[Word], heads: list[int], labels: list[str], compounds: Mapping[str, str]) -> list[Phrase]:
     phrases: list[Phrase] = []
-    start, i = 0, 1
+    start, resume = 0, 1
     compound: tuple[int, int, str] | None = None
-    while i <= len(words):
-        if i == len(words) or _opens_phrase(words, labels, i) or _follows(compound, words, i):
+    for i, word in enumerate(words):
+        if i < resume:
+            continue
+        if word.kind in _NEVER_FIRST and word.text != "の":
+            if word.text in ("に", "を", "と") and (found := _compound_particle(words, i, compounds)):
+                compound, resume = found, found[1]
+        # The て of によって links no helper verb.
+        elif _opens_phrase(words, labels, i) or (compound and word.kind in (VERB, ADJECTIVE)):
             phrases.append(_phrase(len(phrases), words, start, i, compound))
             start, compound = i, None
-        elif words[i].text in ("に", "を", "と") and (found := _compound_particle(words, i, compounds)):
-            compound = found
-            i = found[1] - 1
-        i += 1
+    phrases.append(_phrase(len(phrases), words, start, len(words), compound))
     _link(phrases, heads, labels)
     return phrases
 
@@ -99,11 +102,6 @@ def _compound_particle(words: list[Word], start: int, compounds: Mapping[str, st
         if following.kind in (AUXILIARY, STOP) or following.key in ("居る", "おる", "て"):
             return None
     return found
-
-
-def _follows(compound: tuple[int, int, str] | None, words: list[Word], i: int) -> bool:
-    """The て of によって links no helper verb."""
-    return compound is not None and words[i].kind in (VERB, ADJECTIVE)
 
 
 def _opens_phrase(words: list[Word], labels: list[str], i: int) -> bool:

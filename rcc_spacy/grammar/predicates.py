@@ -8,7 +8,7 @@ TOPIC, BARE, GENITIVE = "topic", "bare", "genitive"
 _CASE_OF = {"が": "ga", "を": "wo", "に": "ni", "で": "de", "と": "to", "へ": "he", "から": "kara"}
 _FOCUS = ("は", "も", "しか", "さえ", "すら", "こそ", "でも")
 _ROLES = {
-    **{focus: TOPIC for focus in _FOCUS},
+    **dict.fromkeys(_FOCUS, TOPIC),
     **{case + focus: name for case, name in _CASE_OF.items() for focus in ("", *_FOCUS)},
     "でも": TOPIC,
     "": BARE,

@@ -56,4 +56,6 @@ def result_of(doc: Doc, part: Part, explain: bool) -> Result:
         start, end = start + len(text) - len(text.lstrip()), start + len(text.rstrip())
         if end > max(start, part.offset):
             sentences.append((max(start, part.offset), end))
-    return Result(part, sentences, plain(doc._.relative_clauses, "predicate"), plain(doc._.discourse_relations, "second"))
+    return Result(
+        part, sentences, plain(doc._.relative_clauses, "predicate"), plain(doc._.discourse_relations, "second")
+    )

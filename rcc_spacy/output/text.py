@@ -34,7 +34,9 @@ def format_noun(statistics: ClauseStatistics, row: int, top: int) -> str:
     for name, value in statistics.noun_stats(np.array([row]))[0].items():
         lines.append(f"  {name:<14}{value:{',' if name == 'count' else '.3f'}}")
     lines.append(style("Typical predicates, in its clauses and with it in each case", bold=True))
-    for slot, predicates in sorted(statistics.typical_predicates(row, top).items(), key=lambda item: item[0] != "clause"):
+    for slot, predicates in sorted(
+        statistics.typical_predicates(row, top).items(), key=lambda item: item[0] != "clause"
+    ):
         lines.append(f"  {slot:<14}" + ", ".join(f"{_shown(predicate)} {count:,}" for predicate, count in predicates))
     return "".join(f"{line}\n" for line in lines)
 

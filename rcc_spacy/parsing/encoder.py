@@ -27,7 +27,7 @@ class _Layer:
 
     def __init__(self, residual: Model) -> None:
         maxout, norm = (next(m for m in residual.walk() if m.name == name) for name in ("maxout", "layernorm"))
-        width, pieces, _ = maxout.get_param("W").shape
+        width, pieces, _ = np.shape(maxout.get_param("W"))
         taps = np.asarray(maxout.get_param("W")).reshape(width, pieces, 3, width).transpose(2, 3, 1, 0)
         self.weights = np.tensordot(_evaluation(3), taps.reshape(3, width, -1), 1).astype(np.float32)
         self.bias = np.asarray(maxout.get_param("b")).T.ravel()

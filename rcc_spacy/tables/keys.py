@@ -1,13 +1,23 @@
 """Features as sorted integer keys, which NumPy looks up a whole Doc at a time."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
 
 import numpy as np
 from spacy.strings import hash_string
 
 # Forty bits compress better than 64, and among a million keys one look-up in a million hits the wrong one.
-_SHIFT = np.uint64(24)
+KEY_BITS = 40
+_SHIFT = np.uint64(64 - KEY_BITS)
 _MULTIPLIERS = np.uint64(0x9E3779B97F4A7C15), np.uint64(0xC2B2AE3D27D4EB4F)
+
+
+class Keys(NamedTuple):
+    """The keys of a batch, row after row."""
+
+    rows: np.ndarray
+    keys: np.ndarray
+    name: Callable[[int], str]  # says in words what the key at a place stands for
 
 
 def hashes(strings: Iterable[str]) -> np.ndarray:

@@ -1,6 +1,7 @@
 """A small network over sparse and dense features: a linear model plus one hidden layer."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -43,8 +44,8 @@ class Network:
 
     def to_arrays(self) -> Arrays:
         """The two large matrices are rounded to steps of 1/256, which costs no accuracy and compresses well."""
-        rounded = {name: (np.round(vars(self)[name] * 256) / 256).astype(np.float16) for name in ("linear", "embedding")}
-        return vars(self) | rounded
+        arrays = {field.name: getattr(self, field.name) for field in fields(self)}
+        return arrays | {name: (np.round(arrays[name] * 256) / 256).astype("f2") for name in ("linear", "embedding")}
 
     def rows(self, keys: np.ndarray) -> np.ndarray:
         rows, known = find(self.keys, keys)
@@ -67,12 +68,14 @@ class Network:
 
     def contributions(self, forward: Forward, row: int, output: int) -> np.ndarray:
         """How far each of a row's keys lifts one output above the mean of all."""
-        keys = slice(*forward.bounds[row : row + 2])
-        rows = forward.rows[keys]
-        direction = np.full(self.output.shape[1], -1 / self.output.shape[1], np.float32)
-        direction[output] += 1
-        through_hidden = self.embedding[self.embedded[rows]] @ (self.output @ direction * (forward.hidden[row] > 0))
-        return (self.linear[rows] @ direction + through_hidden) * forward.values[keys]
+        keys = slice(forward.bounds[row], forward.bounds[row + 1])
+        rows, (linear, from_hidden) = forward.rows[keys], self._centred
+        active = from_hidden[output] * (forward.hidden[row] > 0)
+        return (linear[output][rows] + self.embedding.take(self.embedded[rows], axis=0) @ active) * forward.values[keys]
+
+    @cached_property
+    def _centred(self) -> list[np.ndarray]:
+        return [(weights - weights.mean(axis=1, keepdims=True)).T for weights in (self.linear, self.output)]
 
     def adjusted(self, factor: float, shift: np.ndarray) -> "Network":
         """The network whose logits are `factor` times these, plus `shift`."""

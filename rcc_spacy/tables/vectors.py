@@ -1,10 +1,11 @@
 """GiNZA's word vectors, which the default models were trained with."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
 
 import numpy as np
 import spacy
+from scipy.sparse import csr_array
 from spacy.strings import hash_string
 from spacy.vocab import Vocab
 
@@ -17,13 +18,25 @@ class WordVectors:
         ours = vocab is not None and vocab.vectors.shape == _SHAPE and hash_string("秋刀魚") in vocab.vectors
         vectors = (vocab if ours and vocab is not None else _ginza_vocab()).vectors
         self._rows, self._data = vectors.key2row, np.asarray(vectors.data)
+        lengths = np.sqrt(np.einsum("ij,ij->i", self._data, self._data))
+        self._scales = np.append(1 / (lengths + 1e-6), np.float32(0))  # row -1 is an unknown word
 
     def __call__(self, words: Iterable[str]) -> np.ndarray:
         """Unit vectors, and zeros for an unknown word."""
-        rows = np.array([self._rows.get(hash_string(word), -1) for word in words], np.intp)
-        vectors = self._data[rows]
-        vectors *= ((rows >= 0) / np.sqrt(np.einsum("ij,ij->i", vectors, vectors) + 1e-9))[:, None]
-        return vectors
+        rows = self._find(words)
+        return self._data[rows] * self._scales[rows, None]
+
+    def means(self, bags: Sequence[Sequence[str]]) -> np.ndarray:
+        """The direction of each bag's unit vectors added up."""
+        rows = self._find(word for bag in bags for word in bag)
+        bounds = np.cumsum([0, *map(len, bags)])
+        summed = (
+            csr_array((self._scales[rows], rows % len(self._data), bounds), (len(bags), len(self._data))) @ self._data
+        )
+        return summed / (np.linalg.norm(summed, axis=1, keepdims=True) + 1e-6)
+
+    def _find(self, words: Iterable[str]) -> np.ndarray:
+        return np.array([self._rows.get(hash_string(word), -1) for word in words], np.intp)
 
 
 @cache

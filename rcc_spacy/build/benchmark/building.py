@@ -68,7 +68,11 @@ def parsing_table(work: Workspace, scratch: Path, characters: int) -> Table:
             Engine(workers).run("Benchmark", partial(_parse_and_count, work.lexicons), jobs)
         done = sum(job.characters for job in jobs)
         rate = done / row["seconds"]
-        table[f"workers: {workers}"] = {"characters/s": round(rate), "against GiNZA": rate / bare, "characters": done} | row
+        table[f"workers: {workers}"] = {
+            "characters/s": round(rate),
+            "against GiNZA": rate / bare,
+            "characters": done,
+        } | row
     return table
 
 

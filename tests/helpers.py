@@ -1,0 +1,23 @@
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).parent.parent
+SAMPLE = ROOT / "assets" / "sample"
+EXAMPLE = "さんまを焼く匂いがした。しかし、さんまを焼く男はいなかった。"
+
+
+def records(doc):
+    return [(record.to_dict(), record.explain()) for record in (*doc._.relative_clauses, *doc._.discourse_relations)]
+
+
+def labels(doc):
+    """The results without offsets or whitespace."""
+    clauses = [(c.predicate.lemma_, c.head.norm_, c.type, c.gap) for c in doc._.relative_clauses]
+    return clauses, [relation.label for relation in doc._.discourse_relations]
+
+
+def python(*arguments, **options):
+    done = subprocess.run([sys.executable, *map(str, arguments)], capture_output=True, text=True, **options)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
