@@ -38,7 +38,7 @@ class Settings:
     batch: int = 64
     min_count: int = 2  # for a key to get linear weights
     min_embedded: int = 5  # and an embedding
-    max_keys: int = 400_000
+    max_keys: int = 300_000
     max_embedded: int = 20_000
     sparse_rate: float = 0.05
     linear_rate: float = 0.05

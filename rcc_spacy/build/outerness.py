@@ -15,7 +15,9 @@ from ..clauses.counting import SLOTS
 from ..clauses.statistics import NOUN, NOUN_CASES, NOUN_SHIFT, PREDICATE, PREDICATE_SHIFT
 
 _DRAWS = 16
-_PRIOR_WEIGHT = 3  # occurrences' worth of the average noun
+# Little evidence shows no difference, so a rare noun is drawn toward 0. Of 3 to 80 occurrences' worth, this
+# separated the training corpora's outer clauses best.
+_PRIOR_WEIGHT = 20
 _CHUNK = 500_000
 
 
@@ -44,9 +46,7 @@ def outerness(
             expected += np.bincount(nouns, _overlap(total, drawn, *sizes), len(observed)) / _DRAWS
     evidence = 2 * in_cases * in_clauses / (in_cases + in_clauses) * (noun_counts[:, NOUN["clause"]] > 0)
     observed, expected = observed * evidence, expected * evidence
-    attested = expected >= 1
-    average = np.mean(observed[attested] / expected[attested]) if attested.any() else 1
-    return (1 - (observed + _PRIOR_WEIGHT * average) / (expected + _PRIOR_WEIGHT)).clip(0, 1).round(4)
+    return ((expected - observed) / (expected + _PRIOR_WEIGHT)).clip(0, 1).round(4)
 
 
 def _overlap(total: np.ndarray, clause: np.ndarray, in_cases: np.ndarray, in_clauses: np.ndarray) -> np.ndarray:

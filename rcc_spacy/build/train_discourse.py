@@ -19,9 +19,18 @@ from .learning import Dataset, Settings, calibrated, fit_weights, folds_of, held
 from .mined import Mined, held_out_keys
 from .workspace import BuildError, Workspace
 
-UNIFORM = Settings(width=64, epochs=3, batch=256, min_count=8, min_embedded=20, decay=0.3, dropout=0.3)
+UNIFORM = Settings(
+    width=64,
+    epochs=4,
+    batch=512,
+    min_count=8,
+    min_embedded=20,
+    sparse_rate=0.1,
+    dense_rate=0.003,
+    decay=0.3,
+    dropout=0.35,
+)
 TEXT = Settings(width=24, epochs=4, min_count=3, sparse_rate=0.03, linear_rate=0.03, decay=1, dropout=0.4)
-_SOURCE_BALANCE = 1
 _MAX_WEIGHT = 4
 
 
@@ -59,7 +68,7 @@ def _weights(labels: np.ndarray, sources: np.ndarray, chosen: np.ndarray) -> np.
     np.add.at(counts, (source[chosen], labels[chosen]), 1)
     overall = (counts.sum(axis=0) + 1) / (counts.sum() + len(LABELS))
     within = (counts + 100 * overall) / (counts.sum(axis=1, keepdims=True) + 100)
-    cells = ((overall / within) ** _SOURCE_BALANCE).clip(max=_MAX_WEIGHT) / np.sqrt(overall)
+    cells = (overall / within).clip(max=_MAX_WEIGHT) / np.sqrt(overall)
     weights = cells[source, labels] * chosen
     return weights / weights[chosen].mean() if chosen.any() else weights
 
