@@ -10,9 +10,15 @@ def found(doc):
     return [(c.clause.text, c.head.text, c.gap or c.type) for c in doc._.relative_clauses]
 
 
-@pytest.mark.parametrize("model", ["default", "abekawa2005"])
-def test_the_design_example(ginza, add, model):
-    doc = add("rcc_type", model=model)(ginza(EXAMPLE))
+def test_the_papers_model(nlp, add):
+    doc = add("rcc_type", model="abekawa2005")(
+        nlp("大臣が辞任する意向を示した。本を読む人が減った。彼が来るという噂だ。")
+    )
+    assert [(head, gap) for _, head, gap in found(doc)] == [("意向", "outer"), ("人", "ga"), ("噂", "outer")]
+
+
+def test_the_design_example(ginza):
+    doc = ginza(EXAMPLE)
     assert [(t.text, t._.rcc_type) for t in doc if t._.rcc_type] == [("匂い", "outer"), ("男", "inner")]
     assert found(doc) == [("さんまを焼く", "匂い", "outer"), ("さんまを焼く", "男", "ga")]
 

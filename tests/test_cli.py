@@ -17,7 +17,7 @@ def run(*arguments, text=None):
 
 
 def test_text_from_standard_input():
-    lines = run("analyze", "--explain", text=(EXAMPLE + "\x1b[2J").encode("cp932")).stdout.splitlines()
+    lines = run("analyze", "--explain", text=EXAMPLE + "\x1b[2J").stdout.splitlines()
     assert lines[1] == "さんまを焼く匂いがした。"
     assert lines[2].split()[::2] == ["outer", "[さんまを焼く]"]
     assert "outerness" in lines[3]

@@ -63,7 +63,7 @@ def test_every_boundary_gets_a_distribution(nlp, add, model, prior):
         assert tuple(relation.scores) == LABELS
         assert sum(relation.scores.values()) == pytest.approx(1, abs=1e-5)
         assert relation.score == relation.scores[relation.label] == max(relation.scores.values())
-    assert "word pair" in doc._.discourse_relations[0].explain()
+    assert doc._.discourse_relations[0].evidence[0].startswith(("word pair", "pattern"))
     assert doc[1:3]._.discourse_relation is None
     assert (doc._.discourse_relations[1].cue is None) == (model == "saito2006")
 

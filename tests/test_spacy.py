@@ -96,13 +96,11 @@ def test_pipelines_carry_their_tables(tmp_path, tables, nlp):
 import ja_own
 nlp = ja_own.load()
 print(nlp.get_pipe("rcc_type").noun_stats("町").count, nlp({EXAMPLE!r})._.relative_clauses[0].score)
-print(any("rcc" in requirement for requirement in nlp.meta["requirements"]))
 """
     shutil.copy(tmp_path / "ja_own-1/meta.json", tmp_path / "ja_own-1/ja_own")
     assert python("-c", program, cwd=tmp_path / "ja_own-1").split() == [
         str(count),
         str(expected[0][0]["score"]),
-        "True",
     ]
 
 

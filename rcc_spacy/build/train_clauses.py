@@ -23,7 +23,7 @@ from .workspace import Workspace
 
 HEADS = Settings(width=32, epochs=4, decay=1)
 TYPES = Settings(epochs=5, decay=1)
-_PRUNING = 0.0012  # stands in for C5.0's error-based pruning
+_PRUNING = 0.002  # stands in for C5.0's error-based pruning
 
 
 @dataclass
@@ -57,7 +57,7 @@ def train_clauses(work: Workspace, model_labelled: Path) -> None:
         "types": train(examples.type_dataset(data.types, features), TYPES).to_arrays(),
     }
     rows, outer = paper_rows(features.statistics, data.annotated)
-    groups = np.array([abekawa.group_of(example.clause) for example in data.annotated])
+    groups = np.array([abekawa.group_of(example.clause, example.head, data.formal) for example in data.annotated])
     for i, name in enumerate(abekawa.GROUPS):
         models[f"tree{i}"] = fit_tree(rows[groups == name], outer[groups == name])
     copula_nouns = {example.clause.stem for example in data.heads if example.clause.link == NO and any(example.right)}

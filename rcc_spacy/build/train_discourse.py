@@ -30,7 +30,7 @@ UNIFORM = Settings(
     decay=0.3,
     dropout=0.35,
 )
-TEXT = Settings(width=24, epochs=4, min_count=3, sparse_rate=0.03, linear_rate=0.03, decay=1, dropout=0.4)
+TEXT = Settings(width=24, epochs=8, min_count=3, sparse_rate=0.03, linear_rate=0.03, decay=1, dropout=0.5)
 _MAX_WEIGHT = 4
 
 

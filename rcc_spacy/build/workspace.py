@@ -37,7 +37,7 @@ def source_code(*patterns: str) -> list[bytes]:
 
 
 def write_json(path: Path, value: Any) -> None:
-    content = json.dumps(value, ensure_ascii=False, indent=None if path.suffix == ".gz" else 1).encode()
+    content = json.dumps(value, ensure_ascii=False, indent=None if path.suffix == ".gz" else 1).encode(errors="replace")
     write_atomically(path, gzip.compress(content, 3, mtime=0) if path.suffix == ".gz" else content)
 
 

@@ -1,10 +1,12 @@
 """Abekawa and Okumura (2005): eight features from corpus statistics, and a decision tree."""
 
+from collections.abc import Container
+
 import numpy as np
 
 from ..grammar.predicates import CASES
 from ..grammar.words import VERB
-from ..tables.store import Arrays
+from ..tables.store import Arrays, group
 from .analysis import INNER, OUTER, Analysis
 from .candidates import QUOTED, Candidate
 from .frames import Clause, Head, describe_clause, describe_head
@@ -17,14 +19,16 @@ FEATURES = (
 )
 COOCCURRENCE = slice(1, 1 + len(CASES))
 FILLED, UNSEEN = -20.0, -10.0  # the paper's M_min, and the mutual information of a pair that was never seen
-# The paper has verb clauses only. The others get trees of their own, on the same features.
-GROUPS = (VERB, "adjective or copula", QUOTED)
+# The paper has verb clauses on content nouns only. The others get trees of their own, on the same features.
+GROUPS = (VERB, "adjective or copula", QUOTED, "formal noun")
 # How readily each case becomes a gap, against how often it is spoken: subjects are mostly dropped, or marked は.
 _RELATIVISED = np.array([1, 0.5, 0.15, 0.15, 0.03, 0.03, 0.03])
 
 
-def group_of(clause: Clause) -> str:
-    return QUOTED if clause.link == QUOTED else GROUPS[clause.kind != VERB]
+def group_of(clause: Clause, head: Head, formal: Container[str]) -> str:
+    if clause.link == QUOTED:
+        return QUOTED
+    return GROUPS[-1] if head.noun in formal else GROUPS[clause.kind != VERB]
 
 
 def features(statistics: ClauseStatistics, clauses: list[Clause], heads: list[Head]) -> np.ndarray:
@@ -94,8 +98,9 @@ class Tree:
 
 
 class Abekawa:
-    def __init__(self, statistics: ClauseStatistics, trees: dict[str, Tree]) -> None:
-        self.statistics, self.trees = statistics, trees
+    def __init__(self, statistics: ClauseStatistics, arrays: Arrays, formal: Container[str]) -> None:
+        self.statistics, self.formal = statistics, formal
+        self.trees = {name: Tree(group(arrays, f"tree{i}")) for i, name in enumerate(GROUPS)}
 
     def __call__(self, candidates: list[Candidate]) -> list[Analysis]:
         found = [(candidate, head) for candidate in candidates if (head := candidate.parsed_head())]
@@ -106,7 +111,7 @@ class Abekawa:
         rows = features(self.statistics, clauses, heads)
         slots = best_free_slots(self.statistics, clauses, self.statistics.noun_rows(head.noun for head in heads))
         analyses = []
-        for (candidate, head), clause, row, (slot, _) in zip(found, clauses, rows.tolist(), slots):
-            outer, path = self.trees[group_of(clause)].decide(row)
+        for (candidate, head), clause, noun, row, (slot, _) in zip(found, clauses, heads, rows.tolist(), slots):
+            outer, path = self.trees[group_of(clause, noun, self.formal)].decide(row)
             analyses.append(Analysis.of(candidate, clause, head, outer, slot, [f"tree: {step}" for step in path]))
         return analyses

@@ -7,13 +7,13 @@ import numpy as np
 from spacy.tokens import Doc, Span
 from spacy.util import minibatch
 
+from .. import lexicons
 from ..component import TableComponent
 from ..grammar.sentences import LEXICONS
 from ..grammar.words import CLOSER, COMMA, CONJUNCTION, OPENER, plain
 from ..parsing.tokenizer import Tokenizer
-from ..tables.store import group
 from ..tables.vectors import WordVectors
-from .abekawa import GROUPS, Abekawa, Tree, best_free_slots
+from .abekawa import Abekawa, best_free_slots
 from .analysis import INNER, OUTER, Analysis, ClauseModel
 from .candidates import Candidate, find_candidates
 from .default import DefaultModel
@@ -27,7 +27,11 @@ _BATCH = 256  # candidates; bounds the memory for a long Doc
 
 class RccType(TableComponent):
     MODELS = ("default", "abekawa2005")
-    PARTS = ("clause_counts.npz", "clause_models.npz", *(f"{name}.tsv" for name in (*LEXICONS, "noun_kinds")))
+    PARTS = (
+        "clause_counts.npz",
+        "clause_models.npz",
+        *(f"{name}.tsv" for name in (*LEXICONS, "noun_kinds", "formal_nouns")),
+    )
     EXTENSION = "relative_clauses"
 
     @property
@@ -42,7 +46,7 @@ class RccType(TableComponent):
     def analyser(self) -> ClauseModel:
         arrays = self.tables.arrays("clause_models")
         if self.model_name == "abekawa2005":
-            return Abekawa(self.statistics, {name: Tree(group(arrays, f"tree{i}")) for i, name in enumerate(GROUPS)})
+            return Abekawa(self.statistics, arrays, lexicons.mapping(self.tables.lexicons()["formal_nouns"]))
         features = ClauseFeatures(self.statistics, self.tables.lexicons()["noun_kinds"], WordVectors(self.vocab))
         return DefaultModel(features, arrays)
 

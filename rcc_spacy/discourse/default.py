@@ -25,7 +25,8 @@ def text_scores(logits: np.ndarray, text_logits: np.ndarray, prior: np.ndarray) 
     marked = softmax(text_logits)
     scores = softmax(logits) * prior
     scores[:, MARKED] = 0
-    scores *= marked[:, -1:] / scores.sum(axis=1, keepdims=True)
+    # No labelled running text checks the shares, so we only half trust them. Their order stays.
+    scores = (scores / scores.sum(axis=1, keepdims=True) + 1 / (len(LABELS) - len(MARKED))) / 2 * marked[:, -1:]
     scores[:, MARKED] = marked[:, :-1]
     return scores
 

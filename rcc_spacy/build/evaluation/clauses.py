@@ -30,8 +30,7 @@ def by_corpus(examples: list[HeadExample] | list[TypeExample]) -> np.ndarray:
 
 def is_core(example: TypeExample, data: ClauseData) -> bool:
     """The paper's task: a verb clause, joined directly to a content noun."""
-    directly = abekawa.group_of(example.clause) == VERB
-    return directly and example.head.noun not in data.formal and example.corpus != MODEL_LABELLED
+    return abekawa.group_of(example.clause, example.head, data.formal) == VERB and example.corpus != MODEL_LABELLED
 
 
 def paper_table(data: ClauseData, statistics: ClauseStatistics) -> Table:

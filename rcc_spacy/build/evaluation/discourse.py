@@ -1,13 +1,16 @@
 """The discourse models on pairs from held-out documents, and on KWDLC's crowd labels."""
 
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 
 from ...discourse import LABELS
+from ...discourse.connectives import Connectives
 from ...discourse.default import MARKED, text_scores
 from ...tables.network import Network, softmax
 from ...tables.store import Arrays
+from ..gold.aligned import Aligned
 from ..learning import fit_weights
 from ..mined import Mined
 from ..train_discourse import Crowd, saito_logits
@@ -46,6 +49,22 @@ def stripped_tables(mined: Mined, network: Network) -> tuple[Row, Table]:
         for threshold in _THRESHOLDS
     }
     return recalls(logits, labels) | {"calibration error": calibration_error(confidence, right, weights)}, table
+
+
+def connective_table(sentences: list[Aligned], connectives: Connectives) -> Table:
+    """How many reported connectives Keyaki tags as conjunctions.
+
+    That is a lower bound: it tags some as adverbs (さらに) and always splits others (そのため), which are left out.
+    """
+    found = []
+    for before, own in pairwise(sentence for sentence in sentences if sentence.corpus == "keyaki" and sentence.parsed):
+        if cue := connectives.find(own.parsed[0].words, before.parsed[-1].words):
+            tagged = any(own.word_in(own.parsed[0], cue.start, bounds) for bounds in own.gold.conjunctions)
+            found.append((cue.text, tagged))
+    known = {text for text, tagged in found if tagged}
+    checked = [tagged for text, tagged in found if text in known]
+    row = {"reported": len(found), "checkable": len(checked), "conjunctions": share(sum(checked), len(checked))}
+    return {"keyaki": row}
 
 
 def text_table(crowd: Crowd, prior: np.ndarray) -> Table:

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from ...clauses.abekawa import Tree
+from ...discourse.connectives import Connectives
 from ...tables.network import Network
 from ...tables.store import group
 from ..merge_clauses import merge_clauses
@@ -29,6 +30,8 @@ def evaluation(work: Workspace, model_labelled: Path) -> Iterator[str]:
     yield f"## The tree for verb clauses (clauses/errors)\n\n```\n{tree}\n```\n"
     yield markdown("Relative clauses: the default model's type and gap", clauses.type_table(data, features))
     yield markdown("Relative clauses: the head", clauses.head_table(data, features))
+    connectives = discourse.connective_table(data.sentences, Connectives(work.lexicons["connectives"]))
+    yield markdown("Discourse: connectives", connectives)
 
     files, models = work.counted(work.discourse_counts), work.read_part("discourse_models", "train-discourse")
     uniform = Network.from_arrays(group(models, "uniform"))

@@ -17,6 +17,7 @@ class GoldSentence(NamedTuple):
     document: str  # cross-validation keeps a document in one fold
     text: str
     clauses: list[GoldClause]
+    conjunctions: list[Bounds]  # only Keyaki's
 
 
 class GoldPair(NamedTuple):

@@ -17,6 +17,7 @@ from . import Bounds, GoldClause, GoldSentence
 class Aligned:
     corpus: str
     gold: GoldSentence
+    parsed: list[Sentence]
     candidates: list[Candidate]
     offsets: list[int]  # of each token
 
@@ -40,4 +41,4 @@ def align(corpus: str, sentences: list[GoldSentence], parses: DocBin, grammar: G
     for gold, rows, spaces, parsed in zip(sentences, parses.tokens, parses.spaces, grammar.read_shard(parses)):
         lengths = np.array([len(strings[orth]) for orth in rows[:, 0].tolist()]) + spaces[:, 0]
         candidates = [candidate for sentence in parsed for candidate in find_candidates(sentence)]
-        yield Aligned(corpus, gold, candidates, [0, *lengths.cumsum().tolist()])
+        yield Aligned(corpus, gold, parsed, candidates, [0, *lengths.cumsum().tolist()])

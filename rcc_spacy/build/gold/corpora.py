@@ -40,7 +40,7 @@ def clause_sentences(work: Workspace) -> Iterator[Aligned]:
     grammar = Grammar(work.lexicons)
     for name in CLAUSE_CORPORA:
         rows, parses = _load(work, name)
-        gold = [GoldSentence(document, text, [GoldClause(*c) for c in clauses]) for document, text, clauses in rows]
+        gold = [GoldSentence(row[0], row[1], [GoldClause(*clause) for clause in row[2]], row[3]) for row in rows]
         yield from align(name, gold, parses, grammar)
 
 

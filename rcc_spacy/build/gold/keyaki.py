@@ -37,7 +37,8 @@ def read(folder: Path) -> Iterator[GoldSentence]:
             text, bounds = _locate(tree)
             if text:
                 clauses = [clause for node in tree.subtrees() for clause in _clauses(node, bounds)]
-                yield GoldSentence(f"{path.stem}/{i // _SENTENCES_PER_DOCUMENT}", text, clauses)
+                conjunctions = [bounds[id(node)] for node in tree.subtrees() if _label(node) == "CONJ"]
+                yield GoldSentence(f"{path.stem}/{i // _SENTENCES_PER_DOCUMENT}", text, clauses, conjunctions)
 
 
 def _locate(tree: Tree) -> tuple[str, dict[int, Bounds]]:

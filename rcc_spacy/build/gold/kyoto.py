@@ -28,7 +28,7 @@ def read(folder: Path) -> Iterator[GoldSentence]:
                 for block in chunk_by_sentence(lines):
                     sentence = Sentence.from_knp(block, post_init=False)  # we follow no link to another sentence
                     text = "".join(morpheme.text for morpheme in sentence.morphemes)
-                    yield GoldSentence(path.stem, text, list(_clauses(sentence, text)))
+                    yield GoldSentence(path.stem, text, list(_clauses(sentence, text)), [])
 
 
 def _clauses(sentence: Sentence, text: str) -> Iterator[GoldClause]:
