@@ -6,6 +6,7 @@ from itertools import accumulate
 
 import numpy as np
 import pytest
+import torch
 from helpers import ROOT, SAMPLE
 from hypothesis import given
 from hypothesis import strategies as st
@@ -19,7 +20,7 @@ from rcc_spacy.workflow.corpus.parse import parse_corpus, parse_pairs
 from rcc_spacy.workflow.corpus.scan import read_lexicons, scan
 from rcc_spacy.workflow.counting.count import count
 from rcc_spacy.workflow.counting.merge import merge
-from rcc_spacy.workflow.encoder import training
+from rcc_spacy.workflow.encoder import narrowing, training
 from rcc_spacy.workflow.encoder.lessons import exercises
 from rcc_spacy.workflow.encoder.run import train_encoder
 from rcc_spacy.workflow.engine import Engine
@@ -43,6 +44,16 @@ def test_windows_keep_each_piece_once_and_in_order(lengths):
     assert max(len(row) for row, _ in rows) <= LONGEST_WINDOW + 2
 
 
+def test_narrowing_takes_out_the_neurons_that_others_can_stand_in_for():
+    random = torch.Generator().manual_seed(0)
+    own = torch.randn(4000, 120, generator=random)
+    neurons = torch.hstack([own, 2 * own[:, :3]])
+    weights = torch.randn(30, 123, generator=random)
+    kept, fewer = narrowing._fewer(weights, neurons.T.cov(), 120)
+    assert sorted((kept % 120).tolist()) == list(range(120))
+    assert (neurons[:, kept] @ fewer.T - neurons @ weights.T).abs().max() < 0.2
+
+
 @pytest.fixture(scope="module")
 def work(tmp_path_factory):
     folder = tmp_path_factory.mktemp("encoder")
@@ -56,6 +67,7 @@ def work(tmp_path_factory):
     config = Config().from_disk(ROOT / "configs/encoder.cfg")
     config["model"] |= {"layers": 2, "frozen_layers": 1}
     config["data"] |= {"first_pairs": 8, "later_pairs": 4, "epochs": 20, "pairs_an_epoch": 2}
+    config["narrowing"]["neurons"] = 2880
     config["stages"]["joint"] |= {"passes": 1, "new_learning_rate": 0.002}
     config.to_disk(folder / "tiny.cfg")
     return work

@@ -1,4 +1,4 @@
-"""The `train-encoder` step: fine-tunes the encoder in two stages, exports it, and checks the export."""
+"""The `train-encoder` step: fine-tunes the encoder in two stages, narrowing it between them, and exports it."""
 
 import json
 from collections.abc import Sequence
@@ -22,6 +22,7 @@ from ..workspace import BuildError, Workspace, digest, read_json
 from .export import exported_parts
 from .lessons import OUTPUTS, Exercise, exercises
 from .model import Model, Reader
+from .narrowing import narrow
 from .pairs import Pair, draw, pair_exercises
 from .schedule import joint_epochs
 from .training import Stage, read, train
@@ -52,10 +53,12 @@ def train_encoder(work: Workspace, config_path: Path) -> None:
     train(model, [first], Stage(**config["stages"]["pairs"]), folder / "pairs.pt")
     labelled = exercises(all_examples(in_split(load_labels(work), TRAINING), work.lexicons), vocabulary)
     epochs = joint_epochs(labelled, later + first, data["epochs"], data["pairs_an_epoch"], data["repeats"])
+    shuffled = [labelled[i] for i in np.random.default_rng(0).permutation(len(labelled))]
+    neurons, texts = config["narrowing"]["neurons"], config["narrowing"]["texts"]
+    narrow(model.reader, neurons, [] if (folder / joint).exists() else shuffled[:texts])
     train(model, epochs, Stage(**config["stages"]["joint"]), folder / joint)
 
-    sample = [labelled[i] for i in np.random.default_rng(0).permutation(len(labelled))[:_SAMPLE]]
-    encoder_tables_of(model, pieces, sample, config).to_disk(work.encoder)
+    encoder_tables_of(model, pieces, shuffled[:_SAMPLE], config).to_disk(work.encoder)
     print(f"Wrote the encoder to {work.encoder}. `spacy project run all` will now use it.")
 
 
