@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from rcc_spacy.clauses.counting import SLOTS
 from rcc_spacy.clauses.statistics import STATISTICS, ClauseStatistics
-from rcc_spacy.clauses.usual_spellings import usual_spelling
 from rcc_spacy.cli.nouns import noun
+from rcc_spacy.grammar.usual_spellings import in_usual_spellings, usual_spelling
 from rcc_spacy.ml.encoder import PREFIX
 from rcc_spacy.tables.store import Tables
 from rcc_spacy.workflow.counting.clause_table import merge_clauses, write_counts
@@ -32,6 +32,11 @@ def test_usual_spellings(fast):
     keys = ["為る+せる+もらう", "居る", "御願いする", "可成だ", "書く", "其れ"]
     assert list(map(usual_spelling, keys)) == ["する+せる+もらう", "いる", "お願いする", "かなりだ", "書く", "それ"]
     assert "predicate: ある," in fast("庭にある木を見た。")._.relative_clauses[0].explain()
+    assert (
+        in_usual_spellings("pattern 其れは … 一杯飲み / 為る(neg) 居るた。")
+        == "pattern それは … 一杯飲み / する(neg) いるた。"
+    )
+    assert "為る" not in fast("準備をした。それをする。")._.discourse_relations[0].explain()
 
 
 @pytest.mark.parametrize("statistic", STATISTICS)

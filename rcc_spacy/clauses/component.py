@@ -9,6 +9,7 @@ from spacy.util import minibatch
 
 from ..grammar import sentences
 from ..grammar.sentences import Grammar
+from ..grammar.usual_spellings import usual_spelling
 from ..grammar.words import plain
 from ..ml.encoder import Encoder
 from ..ml.vectors import WordVectors
@@ -27,7 +28,6 @@ from .outcomes import INNER, OUTER
 from .records import RelativeClause
 from .spans import clause_bounds, head_bounds
 from .statistics import ClauseStatistics, NounStats
-from .usual_spellings import usual_spelling
 
 _BATCH = 512  # possible clauses; bounds the memory for a long Doc
 

@@ -8,12 +8,12 @@ import numpy as np
 from scipy.spatial.distance import jensenshannon
 
 from ..grammar.predicates import CASES
+from ..grammar.usual_spellings import usual_spelling
 from ..grammar.words import NUMBER
 from ..ml.keys import find
 from ..tables.archives import Arrays
 from . import pair_keys
 from .counting import NOUN_COLUMNS, PREDICATE_COLUMNS, SLOTS
-from .usual_spellings import usual_spelling
 
 NOUN_COLUMN = {name: i for i, name in enumerate(NOUN_COLUMNS)}
 PREDICATE_COLUMN = {name: i for i, name in enumerate(PREDICATE_COLUMNS)}

@@ -8,6 +8,7 @@ import numpy as np
 from ..grammar.phrases import Phrase
 from ..grammar.predicates import is_negative, is_past
 from ..grammar.sentences import Sentence
+from ..grammar.usual_spellings import in_usual_spellings
 from ..grammar.words import NUMBER, PUNCTUATION
 from ..ml.keys import Keys, hashes, keys_of, pair_keys
 from ..ml.network import Features, Network
@@ -126,7 +127,7 @@ class PairFeatures:
             if place < len(block.keys):
                 break
             place -= len(block.keys)
-        return block.name(place)
+        return in_usual_spellings(block.name(place))
 
 
 def _side(side: str, profiles: Sequence[Profile]) -> tuple[Keys, np.ndarray]:

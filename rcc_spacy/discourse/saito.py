@@ -7,6 +7,7 @@ import numpy as np
 from scipy.special import softmax
 
 from ..grammar.sentences import Sentence
+from ..grammar.usual_spellings import in_usual_spellings
 from ..ml.keys import Keys, find
 from ..tables.archives import Arrays, group
 from .features import ends_of
@@ -81,7 +82,6 @@ class Saito:
         for table, source, (start, _), (places, counts) in zip(self.frequencies, sources, bounds, found):
             totals = counts.sum(axis=1)
             for i in strongest((counts[:, label] - totals * table.rates[label]) / totals**table.smoothing.damping):
-                evidence.append(
-                    f"{source.name(start + places[i])}: {LABELS[label]} in {counts[i, label]} of {totals[i]}"
-                )
+                name = in_usual_spellings(source.name(start + places[i]))
+                evidence.append(f"{name}: {LABELS[label]} in {counts[i, label]} of {totals[i]}")
         return Inference(scores, evidence)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typer import style
 
 from ...clauses.statistics import STATISTICS, ClauseStatistics
-from ...clauses.usual_spellings import usual_spelling
+from ...grammar.usual_spellings import usual_spelling
 from .wording import one_line
 
 
