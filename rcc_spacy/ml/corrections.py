@@ -42,19 +42,21 @@ class Corrections:
 
     def __init__(self, arrays: Arrays, model: str) -> None:
         self.arrays, self.model = arrays, model
+        own = group(arrays, model)
+        self._rounds = {task: _rounds(group(own, task)) for task in {name.partition(".")[0] for name in own}}
 
     def __call__(self, task: str, verdicts: Verdicts) -> Verdicts:
-        for correction in self._rounds(task):
+        for correction in self._rounds.get(task, ()):
             verdicts = correction(verdicts)
         return verdicts
 
     def next_round(self, task: str, correction: Correction) -> Arrays:
         """The arrays that add the correction."""
-        return nest(**{f"{self.model}.{task}.{len(self._rounds(task))}": correction._asdict()})
+        return nest(**{f"{self.model}.{task}.{len(self._rounds.get(task, ()))}": correction._asdict()})
 
-    def _rounds(self, task: str) -> list[Correction]:
-        rounds = (group(self.arrays, f"{self.model}.{task}.{i}") for i in count())
-        return [Correction(**arrays) for arrays in takewhile(bool, rounds)]
+
+def _rounds(arrays: Arrays) -> list[Correction]:
+    return [Correction(**own) for own in takewhile(bool, (group(arrays, str(i)) for i in count()))]
 
 
 NONE = Corrections({}, "")

@@ -11,11 +11,12 @@ ENOUGH_TUNING_PAIRS = 3000  # to weigh saito2006's scores by
 ENOUGH_FOR_TREES = 5000  # clauses
 _SLIGHT_GROWTH = 0.25  # of the counted text; the networks that read the counts do not notice less
 _PREFIX = "origin."
+_MODELS = ("clause_models", "discourse_models", "link_rates")
 
 
 def earlier_tables(base: Tables | None) -> Tables:
     """The base, or the shipped tables if there is none or its models are of an older architecture."""
-    return base if base and _is_current(base) else Tables.from_disk(SHIPPED)
+    return base if base and _is_current(base) else Tables.from_disk(SHIPPED, _MODELS)
 
 
 def counts_barely_change(work: Workspace, base: Tables | None) -> bool:

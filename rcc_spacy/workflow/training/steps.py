@@ -57,7 +57,9 @@ def encoder_tables(work: Workspace, base: Tables | None) -> Tables:
     """The encoder that was trained in this work folder, or else the base's, or else the shipped one."""
     if work.encoder.exists():
         return Tables.from_disk(work.encoder)
-    return base if base and "encoder" in base.models else Tables.from_disk(SHIPPED, (encoder.PREFIX,))
+    # A user's corrections to tables without an encoder are to `fast`, and a new `default` would not heed them.
+    is_settled = base is not None and ("encoder" in base.models or "corrections" in base.about)
+    return base if base and is_settled else Tables.from_disk(SHIPPED, (encoder.PREFIX,))
 
 
 def clause_features(work: Workspace, counts: Arrays | None = None) -> ClauseFeatures:
