@@ -12,6 +12,7 @@ from typer.testing import CliRunner
 
 import rcc_spacy
 from rcc_spacy.cli import app
+from rcc_spacy.tables.store import Tables
 from rcc_spacy.workflow.corrections.files import read_labels
 from rcc_spacy.workflow.corrections.records import KEYS
 from rcc_spacy.workflow.labels.files import written_texts
@@ -55,7 +56,6 @@ def adapted(tmp_path_factory):
     report = python(
         "-c", "from rcc_spacy.cli import app; app()", "train", "corrected.jsonl", "-o", "tables", cwd=folder
     )
-    print(report)
     return folder / "tables", report
 
 
@@ -81,6 +81,12 @@ def test_the_report_gives_before_and_after(adapted):
     row = next(line for line in adapted[1].splitlines() if line.startswith("| fast, type and gap"))
     before, after = map(float, row.strip("| ").split(" | ")[-2:])
     assert after > before + 0.02
+
+
+def test_only_the_task_that_was_corrected_changes(adapted):
+    tables = Tables.from_disk(adapted[0])
+    learned = [name for part in tables.parts if "corrections" in part for name in tables.arrays(part[:-4])]
+    assert {name.split(".")[1] for name in learned if name.startswith("default")} == {"outcome"}
 
 
 def test_corrections_add_up_and_are_saved_with_a_pipeline(adapted, nlp, tmp_path):

@@ -1,7 +1,7 @@
 """Finds the links between clauses, by the encoder or by rule, and keeps them in step with the sentences' relations."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -22,9 +22,8 @@ from .questions import LINK, LINK_JUDGES, ClausePair, clause_pairs, link_questio
 from .segments import Segment, segments_of
 
 _BATCH = 2048  # pairs; bounds the memory for a long Doc
-_ALSO_RELATIONS = (CAUSE_EFFECT, CONTRAST)
+ALSO_RELATIONS = (CAUSE_EFFECT, CONTRAST)
 CLASSES_TO_LABELS = np.array([[label == own for label in LINK_LABELS] for own, _ in LINK_CLASSES], float)
-_BACKWARD = np.array([backward for _, backward in LINK_CLASSES])
 
 
 class Link(NamedTuple):
@@ -68,7 +67,7 @@ class LinkRules:
             links.append(Link(source, target, label, score, [f"the lexicon lists {source.cue.text} under {label}"]))
         main = {segment.sentence: segment for segment in segments}
         for number, relation in relations.items():
-            if relation.label in _ALSO_RELATIONS:
+            if relation.label in ALSO_RELATIONS:
                 score = relation.scores.max() * self.rates["main_clauses"]
                 links.append(_across(main[number - 1], main[number], relation, score))
         return links
@@ -82,25 +81,40 @@ class LinkModel:
         self.mixes, self.threshold = Mix.all_in(arrays, "default", [LINK]), arrays.get(f"default.{LINK}.threshold")
 
     def __call__(self, text: ParsedText, relations: Relations) -> list[Link]:
-        pairs = sorted(clause_pairs(text, segments_in(text, self.cues)), key=_place)
+        pairs = list(clause_pairs(text, segments_in(text, self.cues)))
         if not pairs:
             return []
-        classes = softmax(np.concatenate([self.verdicts(batch).logits for batch in minibatch(pairs, _BATCH)]), axis=1)
-        scores = classes @ CLASSES_TO_LABELS
-        is_backward = (classes * _BACKWARD) @ CLASSES_TO_LABELS > scores / 2
+        logits = np.concatenate([self.verdicts(batch).logits for batch in minibatch(pairs, _BATCH)])
         links = []
-        for (number, apart), rows in groupby(range(len(pairs)), lambda i: _place(pairs[i])):
-            own = np.array(list(rows))
-            # Between neighbours, there is a cause or a contrast just where their relation is one.
-            relation = relations[number] if apart == 1 else None
-            for column, label in enumerate(LINK_LABELS):
-                chosen = own[(scores[own, column] >= self.threshold) & (scores[own].argmax(axis=1) == column)]
-                if relation is None or label not in _ALSO_RELATIONS:
-                    links += [_link(pairs[i], label, is_backward[i, column], scores[i, column]) for i in chosen]
-                elif label == relation.label:
-                    chosen = chosen if len(chosen) else own[[scores[own, column].argmax()]]
-                    links += [_across(pairs[i].earlier, pairs[i].later, relation, scores[i, column]) for i in chosen]
+        for row, place, score in self.choose(pairs, logits, {i: relation.label for i, relation in relations.items()}):
+            (_, earlier, later, _), (label, is_backward) = pairs[row], LINK_CLASSES[place]
+            assert label
+            if pairs[row].sentences_apart == 1 and label in ALSO_RELATIONS:
+                links.append(_across(earlier, later, relations[later.sentence], score))
+            else:
+                source, target = (later, earlier) if is_backward else (earlier, later)
+                links.append(Link(source, target, label, score, []))
         return links
+
+    def choose(
+        self, pairs: Sequence[ClausePair], logits: np.ndarray, relations: Mapping[int, str]
+    ) -> Iterator[tuple[int, int, float]]:
+        """The row, class and score of each link. Neighbours have a cause or a contrast just where their relation is."""
+        classes = softmax(logits, axis=1)
+        scores = classes @ CLASSES_TO_LABELS
+        is_likely = (scores >= self.threshold) & (scores == scores.max(axis=1, keepdims=True))
+        neighbours = defaultdict(list)
+        for row, pair in enumerate(pairs):
+            if pair.sentences_apart == 1:
+                neighbours[pair.sentence].append(row)
+        for number, rows in neighbours.items():
+            for label, column in zip(ALSO_RELATIONS, map(LINK_LABELS.index, ALSO_RELATIONS)):
+                if label != relations.get(number):
+                    is_likely[rows, column] = False
+                elif not is_likely[rows, column].any():
+                    is_likely[rows[scores[rows, column].argmax()], column] = True
+        for row, column in np.argwhere(is_likely).tolist():
+            yield row, int((classes[row] * CLASSES_TO_LABELS[:, column]).argmax()), float(scores[row, column])
 
     def verdicts(self, pairs: Sequence[ClausePair]) -> Verdicts:
         logits, sizes = self.mixes[LINK](self.opinions(pairs)), np.ones(len(pairs), int)
@@ -109,10 +123,6 @@ class LinkModel:
     def opinions(self, pairs: Sequence[ClausePair]) -> list[np.ndarray]:
         rows = log_softmax(consult(self.encoder, self.threads, LINK, pairs, _questions), axis=1)
         return list(rows.reshape(len(pairs), len(LINK_JUDGES), -1).swapaxes(0, 1))
-
-
-def _place(pair: ClausePair) -> tuple[int, int]:
-    return pair.later.sentence, pair.sentences_apart
 
 
 def _questions(pair: ClausePair) -> list[Row]:
@@ -132,11 +142,6 @@ def _names(pair: ClausePair) -> list[str]:
         f"{place} later opening {second[later.start].key}",
         f"{place} later ending {second[later.end - 1].key}",
     ]
-
-
-def _link(pair: ClausePair, label: str, is_backward: bool, score: float) -> Link:
-    source, target = (pair.later, pair.earlier) if is_backward else (pair.earlier, pair.later)
-    return Link(source, target, label, float(score), [])
 
 
 def _across(earlier: Segment, later: Segment, relation: Inference, score: float) -> Link:

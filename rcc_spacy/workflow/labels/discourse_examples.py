@@ -21,6 +21,11 @@ def judge_of(labels: LabelledText) -> str:
     return CROWD if labels.source == gold.CROWD else READER
 
 
+def label_of_link(example: Example) -> str | None:
+    """The one with the most weight."""
+    return LINK_CLASSES[max(example.answers, key=lambda answer: answer.weight).places[0]][0]
+
+
 def boundary_examples(texts: Iterable[Aligned], connectives: Connectives) -> Iterator[Example]:
     for text in texts:
         answers: dict[int, list[Answer]] = defaultdict(list)

@@ -7,23 +7,19 @@ import numpy as np
 from scipy.special import softmax
 from sklearn.metrics import precision_recall_curve
 
-from ...discourse.labels import CAUSE_EFFECT, CONTRAST, LINK_CLASSES, LINK_LABELS
+from ...discourse.labels import LINK_CLASSES, LINK_LABELS
 from ...discourse.link_cues import LinkCues
-from ...discourse.links import CLASSES_TO_LABELS, LinkModel
+from ...discourse.links import ALSO_RELATIONS, CLASSES_TO_LABELS, LinkModel
 from ...discourse.questions import LINK, LINK_JUDGES
 from ...ml.encoder import Encoder
 from ...ml.mixing import Mix
 from ...tables.archives import Arrays, group, nest
 from ..labels.alignment import Example
+from ..labels.discourse_examples import label_of_link
 from .learning import fit_mix
 
 _PRIOR_WEIGHT = 5  # examples' worth, by which a rare cue's rate leans toward its label's
 _ENOUGH_LINKS = 200  # to choose a threshold by
-
-
-def label_of_link(example: Example) -> str | None:
-    """The one with the most weight."""
-    return LINK_CLASSES[max(example.answers, key=lambda answer: answer.weight).places[0]][0]
 
 
 def link_rates(examples: Iterable[Example]) -> Arrays:
@@ -35,7 +31,7 @@ def link_rates(examples: Iterable[Example]) -> Arrays:
         cue = pair.earlier.cue
         if cue and cue.label and pair.earlier.governor == pair.distance:
             by_cue[cue.name, cue.label].append(label == cue.label)
-        if pair.sentences_apart == 1 and label in (CAUSE_EFFECT, CONTRAST):
+        if pair.sentences_apart == 1 and label in ALSO_RELATIONS:
             across[id(pair.text), pair.later.sentence, label] |= pair.earlier.governor is pair.later.governor is None
     labels = {
         label: _rate([right for (_, own), rights in by_cue.items() if own == label for right in rights], 0.5)
