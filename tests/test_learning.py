@@ -10,9 +10,10 @@ from rcc_spacy.ml.network import Features, Network
 from rcc_spacy.tables.archives import pack, unpack
 from rcc_spacy.tables.store import TablesError
 from rcc_spacy.workflow.evaluation import measures, records
-from rcc_spacy.workflow.labels.alignment import Answer
+from rcc_spacy.workflow.labels.alignment import Answer, Example
 from rcc_spacy.workflow.labels.texts import BoundaryLabel, ClauseLabel, LabelledText, LinkLabel
 from rcc_spacy.workflow.training.learning import Dataset, Settings, fit_mix, train
+from rcc_spacy.workflow.training.relations import crowds_lean
 from rcc_spacy.workflow.training.trees import fit_tree
 
 OVERFIT = Settings(width=16, epochs=300, min_count=1, min_embedded=1, rate=0.03, decay=0, dropout=0)
@@ -51,6 +52,15 @@ def test_a_mix_finds_the_temperature_and_ignores_noise():
     labels = (truth + random.gumbel(size=truth.shape)).argmax(axis=1)
     mix = fit_mix([truth * 4, noise], np.ones(4000, int), [[Answer([label])] for label in labels])
     assert mix.weights == pytest.approx([0.25, 0], abs=0.04)
+
+
+def test_the_crowds_lean_is_recovered():
+    random = np.random.default_rng(0)
+    is_marked = np.arange(7) > 0
+    logits = random.normal(size=(3000, 7)) - 3 * is_marked
+    senses = (logits + 1.5 * is_marked + random.gumbel(size=logits.shape)).argmax(axis=1)
+    lean = crowds_lean(logits, [Example(None, [Answer([sense])], None) for sense in senses])
+    assert lean == pytest.approx(1.5 * is_marked, abs=0.15)
 
 
 def test_the_measures():

@@ -18,7 +18,7 @@ from ...ml.encoder import READER, scorer_file
 from ...ml.questions import HINTS, SLOTS
 from .model import Model, Reader
 
-_LARGEST_FILE = 45_000_000
+_LARGEST_FILE = 49_000_000
 
 
 def exported_parts(model: Model, windows: Sequence[np.ndarray]) -> dict[str, bytes]:

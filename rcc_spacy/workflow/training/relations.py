@@ -3,24 +3,28 @@
 from collections.abc import Iterable, Sequence
 
 import numpy as np
+from scipy.optimize import minimize_scalar
+from scipy.special import softmax
 
 from ...discourse.features import PairFeatures
 from ...discourse.inference import labels_of
 from ...discourse.labels import LABEL_OF_SENSE, LABELS, SENSES
 from ...discourse.model import MIXES, STATED, DiscourseNetworks, stacked
-from ...discourse.questions import JUDGES
+from ...discourse.questions import CROWD, JUDGES
 from ...ml.encoder import Encoder
 from ...ml.mixing import Mix
 from ...ml.network import Network
 from ...ml.vectors import WordVectors
 from ...tables.archives import Arrays, nest
 from ..labels.alignment import Example
+from ..labels.discourse_examples import judge_of
 from ..labels.files import RAW, WRITTEN
 from .learning import Dataset, Settings, fit_mix, train
 
 TEXT = Settings(
     width=24, epochs=5, min_count=6, min_embedded=20, max_embedded=8_000, rate=0.008, decay=0.4, dropout=0.5
 )
+_MAX_LIFT = 3  # in logits
 _FEATURE_OPINIONS = 3  # the lexicon's and the two networks'
 
 
@@ -61,15 +65,31 @@ def relation_mixes(
     model, name = DiscourseNetworks(networks, vectors, "text", encoder), "default" if encoder else "fast"
     # The written passages have far more of the rare relations than running text does.
     running = [example for example in running if not example.origin.source.startswith(WRITTEN)]
+    inferred = [example for example in running if not example.item.cue]
+    crowd = [example for example in inferred if judge_of(example.origin) == CROWD]
     tuning = {
         "uniform": mined,
-        "text": [e for e in running if not e.item.cue],
-        STATED: [e for e in running if e.item.cue],
+        "text": [example for example in inferred if not encoder or judge_of(example.origin) != CROWD],
+        STATED: [example for example in running if example.item.cue],
     }
     nothing, mixes = [np.zeros((0, len(SENSES)))] * (_FEATURE_OPINIONS + len(JUDGES) * bool(encoder)), {}
     for mix in MIXES:
         boundaries, answers = [example.item for example in tuning[mix]], [example.answers for example in tuning[mix]]
         opinions = model.opinions(boundaries).logits if boundaries else nothing
         earlier = Mix.found_in(start or {}, f"{name}.{mix}")
-        mixes[f"{name}.{mix}"] = fit_mix(opinions, np.ones(len(answers), int), answers, earlier)._asdict()
-    return nest(**mixes)
+        mixes[mix] = fit_mix(opinions, np.ones(len(answers), int), answers, earlier)
+    if encoder and not start:  # without it, the labels that this adds are mostly wrong
+        logits = mixes["text"](model.opinions([example.item for example in crowd]).logits)
+        mixes["text"] = mixes["text"]._replace(bias=mixes["text"].bias + crowds_lean(logits, crowd) / 2)
+    return nest(**{f"{name}.{mix}": own._asdict() for mix, own in mixes.items()})
+
+
+def crowds_lean(logits: np.ndarray, crowd: Sequence[Example]) -> np.ndarray:
+    """People name a relation more readily than the model that labelled: the likeliest lift of all but ELABORATION."""
+    is_marked = np.arange(len(SENSES)) > 0
+
+    def loss(lift: float) -> float:
+        rows = zip(softmax(logits + lift * is_marked, axis=1), crowd)
+        return -sum(weight * np.log(row[list(places)].sum()) for row, own in rows for places, weight in own.answers)
+
+    return round(minimize_scalar(loss, bounds=(0, _MAX_LIFT)).x, 2) * is_marked
