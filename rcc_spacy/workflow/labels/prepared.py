@@ -14,7 +14,7 @@ from . import files
 from .alignment import Aligned
 from .texts import LabelledText
 
-_ENOUGH_TEXTS = 36_000  # to train from nothing: nine tenths of those that the shipped models had
+_ENOUGH_TEXTS = 36_000  # to train from nothing: most of those that the shipped models had
 
 
 def prepare_labels(work: Workspace, gold: Path, labels: Path) -> None:
