@@ -6,7 +6,7 @@ import json
 import numpy as np
 import pytest
 import spacy
-from helpers import EXAMPLE, ROOT, python, records
+from helpers import EXAMPLE, ROOT, needs_encoder, python, records
 from spacy.tokens import DocBin
 from typer.testing import CliRunner
 
@@ -83,6 +83,7 @@ def test_the_report_gives_before_and_after(adapted):
     assert after > before + 0.02
 
 
+@needs_encoder
 def test_only_the_task_that_was_corrected_changes(adapted):
     tables = Tables.from_disk(adapted[0])
     learned = [name for part in tables.parts if "corrections" in part for name in tables.arrays(part[:-4])]
