@@ -10,7 +10,7 @@ from ...clauses.model import OUTPUTS as CLAUSE_OUTPUTS
 from ...clauses.questions import QUESTIONS
 from ...discourse.labels import LINK_CLASSES, SENSES
 from ...discourse.questions import LINK, READER, RELATION, link_question, relation_question
-from ...ml.pieces import Vocabulary
+from ...ml.pieces import Vocabulary, framed, windows
 from ...ml.questions import Questions, Row
 from ...pipeline.parsed import ParsedText
 from ..labels.alignment import Answer, Example
@@ -31,6 +31,10 @@ class Exercise(NamedTuple):
     ids: np.ndarray
     starts: list[int]
     lessons: dict[str, Lesson]  # by task
+
+    def frames(self) -> list[tuple[np.ndarray, np.ndarray]]:
+        """The same windows as in use: each one's pieces, and the places of those that are kept."""
+        return [framed(self.ids, window) for window in windows(self.starts)]
 
 
 def exercises(examples: Mapping[str, Iterable[Example]], vocabulary: Vocabulary) -> list[Exercise]:

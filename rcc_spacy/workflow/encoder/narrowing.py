@@ -10,7 +10,6 @@ from spacy.util import minibatch
 from torch import Tensor, nn
 from tqdm import tqdm
 
-from ...ml.pieces import framed, windows
 from .lessons import Exercise
 from .model import Reader
 
@@ -37,7 +36,7 @@ def _moments(reader: Reader, sample: Sequence[Exercise]) -> dict[nn.Module, tupl
     """The mean and covariance of each layer's neurons, by the module that reads them."""
     seen: dict[nn.Module, list[Tensor]] = {layer.output.dense: [] for layer in reader.transformer.encoder.layer}
     hooks = [out.register_forward_pre_hook(lambda out, given: seen[out].append(given[0][0])) for out in seen]
-    rows = [framed(exercise.ids, window)[0] for exercise in sample for window in windows(exercise.starts)]
+    rows = [row for exercise in sample for row, _ in exercise.frames()]
     count, device = sum(map(len, rows)), reader.projection.weight.device
     means, products = (dict.fromkeys(seen, torch.zeros((), device=device)) for _ in range(2))
     for batch in minibatch(tqdm(rows, "narrowing", mininterval=10), _WINDOWS_AT_A_TIME):

@@ -12,7 +12,7 @@ from transformers.utils import cached_file
 
 from ...grammar.sentences import Sentence
 from ...ml import encoder
-from ...ml.pieces import Spelling, Vocabulary, framed, windows
+from ...ml.pieces import Spelling, Vocabulary
 from ...tables.store import Tables
 from ..corpus.pairs import corpus_pairs
 from ..labels.examples import all_examples, in_split
@@ -63,7 +63,7 @@ def train_encoder(work: Workspace, config_path: Path) -> None:
 
 
 def encoder_tables_of(model: Model, vocabulary: bytes, sample: Sequence[Exercise], config: dict[str, Any]) -> Tables:
-    seen = [framed(exercise.ids, window)[0] for exercise in sample[::2] for window in windows(exercise.starts)]
+    seen = [row for exercise in sample[::2] for row, _ in exercise.frames()]
     notice = Path(__file__).with_name("notice.txt").read_bytes()
     parts = exported_parts(model, seen) | {encoder.VOCABULARY: vocabulary, encoder.NOTICE: notice}
     unseen = sample[1::2]

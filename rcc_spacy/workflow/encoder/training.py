@@ -12,7 +12,7 @@ import torch
 from torch import Tensor
 from tqdm import tqdm
 
-from ...ml.pieces import PADDING, framed, windows
+from ...ml.pieces import PADDING
 from ...tables.files import write_atomically
 from .lessons import Exercise, Lesson
 from .model import Model
@@ -84,9 +84,9 @@ def losses_of(model: Model, batch: Sequence[Exercise]) -> Mapping[str, tuple[Ten
 
 
 def read(model: Model, batch: Sequence[Exercise]) -> Tensor:
-    """A vector for each piece of each exercise, from the same windows as in use."""
+    """A vector for each piece of each exercise."""
     device = model.reader.projection.weight.device
-    frames = [framed(exercise.ids, window) for exercise in batch for window in windows(exercise.starts)]
+    frames = [frame for exercise in batch for frame in exercise.frames()]
     width = -(-max(len(row) for row, _ in frames) // 4) * 4
     ids = torch.as_tensor(np.array([np.pad(row, (0, width - len(row)), constant_values=PADDING) for row, _ in frames]))
     with torch.autocast(device.type, torch.bfloat16, enabled=_has_bfloat16(device)):
