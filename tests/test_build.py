@@ -24,7 +24,9 @@ from rcc_spacy.workflow.counting.clause_table import merge_clauses, write_counts
 from rcc_spacy.workflow.counting.count import count
 from rcc_spacy.workflow.counting.merge import merge
 from rcc_spacy.workflow.engine import Engine
+from rcc_spacy.workflow.export import export
 from rcc_spacy.workflow.training.origins import KEPT, WENT_ON, origins_in
+from rcc_spacy.workflow.training.steps import calibrate, train_networks, train_pairs
 from rcc_spacy.workflow.workspace import BuildError, Workspace
 
 
@@ -89,6 +91,22 @@ def test_a_small_corpus_keeps_what_it_cannot_train_and_says_so(project):
     assert float(rows["fast, after"][0]) > 0.6  # the share of clauses that are all right
     assert rows["fast, after"][3:] == rows["fast, before"][3:]
     assert not any(rows["both"][1:])  # no figure from a handful of pairs
+
+
+@pytest.mark.parametrize("is_corrected", [True, False])
+def test_a_base_without_an_encoder_gets_the_shipped_one_unless_it_was_corrected(project, tmp_path, is_corrected):
+    work = Workspace(shutil.copytree(project / "work", tmp_path / "work"))
+    base = Tables.from_disk(ROOT / "tests/fixtures/format-2/tables")
+    if not is_corrected:
+        del base.about["corrections"]
+    for step in (train_pairs, train_networks, calibrate):
+        step(work, base)
+    export(work, tmp_path / "tables", base)
+    built, shipped = Tables.from_disk(tmp_path / "tables"), Tables.from_disk(SHIPPED, ("discourse_models",))
+    assert ("encoder" in built.models) != is_corrected
+    if not is_corrected:  # the sample has too little running text to say how common each relation is
+        ours, theirs = (tables.arrays("discourse_models")["default.text.bias"] for tables in (built, shipped))
+        assert ours == pytest.approx(theirs, abs=0.3)
 
 
 def test_the_study_runs(project):

@@ -1,5 +1,6 @@
 """The workflow's training steps: what each reads from the work folder, starts from, and leaves there."""
 
+from collections.abc import Iterator
 from dataclasses import asdict
 from functools import cache
 from typing import Any
@@ -108,31 +109,34 @@ def train_networks(work: Workspace, base: Tables | None) -> None:
 
 def calibrate(work: Workspace, base: Tables | None) -> None:
     """Fits the mixes, and so the scores, to labels that nothing trained on, with the encoder as it will run."""
-    earlier, with_encoder = earlier_tables(base), encoder_tables(work, base)
+    with_encoder = encoder_tables(work, base)
     tuning = cache(lambda: all_examples(in_split(load_labels(work), TUNING), work.lexicons))
     mined, features = cache(lambda: held_out_examples(work, TUNING, _TUNING_PAIRS)), clause_features(work)
-    readers: dict[str, Encoder | None] = {"fast": None}
-    if "encoder" in with_encoder.models:
-        readers["default"] = Encoder(with_encoder.parts)
-    changed = ["default"] if work.encoder.exists() else []
+    reader = cache(lambda: Encoder(with_encoder.parts))
 
-    def lacking(models: Arrays) -> list[Encoder | None]:
-        return [reader for name, reader in readers.items() if name in changed or not group(models, name)]
+    def lacking(models: Arrays) -> Iterator[Encoder | None]:
+        if not group(models, "fast"):
+            yield None
+        if "encoder" in with_encoder.models and (work.encoder.exists() or not group(models, "default")):
+            yield reader()
 
-    # With too few labels to fit a mix afresh, it stays near the earlier one.
-    start = None if has_enough_labels(work) else earlier.arrays("clause_models")
-    models = work.read_part("clause_networks", "train")
-    for reader in lacking(models):
-        models |= clauses.clause_mixes(features, models, reader, tuning(), start)
+    def starting_mixes(part: str) -> Arrays | None:
+        """With too few labels to fit a mix afresh, it stays near the base's, or the shipped one if that has none."""
+        return (
+            None if has_enough_labels(work) else earlier_tables(None).arrays(part) | earlier_tables(base).arrays(part)
+        )
+
+    models, start = work.read_part("clause_networks", "train"), starting_mixes("clause_models")
+    for own in lacking(models):
+        models |= clauses.clause_mixes(features, models, own, tuning(), start)
     work.write_part("clause_models", models)
 
-    start = None if has_enough_labels(work) else earlier.arrays("discourse_models")
-    models = work.read_part("discourse_networks", "train")
-    for reader in lacking(models):
-        models |= relations.relation_mixes(models, features.vectors, reader, tuning()[RELATION], mined(), start)
-        if reader:
-            models |= links.link_mix(LinkCues(work.lexicons["link_cues"]), reader, tuning()[LINK], start)
-    work.write_part("discourse_models", models | noted("encoder", NEW if changed else KEPT))
+    models, start = work.read_part("discourse_networks", "train"), starting_mixes("discourse_models")
+    for own in lacking(models):
+        models |= relations.relation_mixes(models, features.vectors, own, tuning()[RELATION], mined(), start)
+        if own:
+            models |= links.link_mix(LinkCues(work.lexicons["link_cues"]), own, tuning()[LINK], start)
+    work.write_part("discourse_models", models | noted("encoder", NEW if work.encoder.exists() else KEPT))
 
 
 def _without_mixes(arrays: Arrays) -> Arrays:
