@@ -1,5 +1,7 @@
 """Makes a sentence of an adnominal clause: 父の書いた本 → 父が本を書いた。"""
 
+import re
+
 from spacy.tokens import Span
 
 from ..grammar.brackets import depth_change
@@ -27,7 +29,7 @@ _FINAL_FORMS = {
 }
 _FINAL_FORMS |= {"同じ": "同じだ", "主な": "主だ", "べき": "べきだ", "大いなる": "大きい"}
 _FINAL_FORMS |= {"なき": "ない", "無き": "無い", "ざる": "ない"}
-_NOW = ("今", "いま", "今日", "現在", "現代", "昨今", "今年", "去年", "昨年", "昨日", "最近")
+_FROM_NOW = re.compile("いま|現在|現代|最近|去年|明日|[今昨].{0,2}|[来先](日|週|月|年|年度)")  # these take no に
 _AGENTS = ("名詞-固有名詞", "名詞-普通名詞-一般")
 _ADNOMINAL_COPULAS = ("な", "の", "たる", "なる")
 
@@ -92,7 +94,13 @@ def _unmarked_subject(sentence: Sentence, before: list[Phrase]) -> Phrase | None
         if phrase.kind == NOUN and phrase.marker == "の" and modifies_no_noun and not concedes:
             return phrase
     nearest = before[-1]
-    return nearest if role(nearest) == BARE and not nearest.comma and nearest.word.tag.startswith(_AGENTS) else None
+    if nearest.comma or _has_subject(nearest):  # in 投手が投げ損ねた, the parser takes 投げ for a noun
+        return None
+    return nearest if role(nearest) == BARE and nearest.word.tag.startswith(_AGENTS) else None
+
+
+def _has_subject(phrase: Phrase) -> bool:
+    return any(role(child) == "ga" for child in phrase.children)
 
 
 def _is_argument(phrase: Phrase, before: list[Phrase]) -> bool:
@@ -103,7 +111,7 @@ def _place_for(gap: str, before: list[Phrase], predicate: Phrase, subject: Phras
     """The word before which the head goes. It stays out of a subordinate clause that has a subject of its own."""
     place, earlier = 0, _COMES_AFTER.get(gap, _AFTER_SUBJECT)
     for phrase in (phrase for phrase in before if _is_argument(phrase, before)):
-        has_own_subject = phrase.is_predicate and phrase.comma and any(role(child) == "ga" for child in phrase.children)
+        has_own_subject = phrase.is_predicate and phrase.comma and _has_subject(phrase)
         is_amount = role(phrase) == BARE and phrase.index and phrase.index == predicate.index - 1  # 三冊買った
         if (
             (("ga" if phrase is subject else role(phrase)) in earlier and not is_amount)
@@ -117,7 +125,7 @@ def _place_for(gap: str, before: list[Phrase], predicate: Phrase, subject: Phras
 def _with_particle(head: Span, gap: str) -> str:
     """The head as it can stand without its clause: その日に, それを."""
     noun = "".join(read_fragment(head)[1])
-    if gap == "time" and noun in _NOW:
+    if gap == "time" and _FROM_NOW.fullmatch(noun):
         return f"{noun}、"
-    points_back = gap == "time" and not any(map(str.isdigit, noun))
+    points_back = gap == "time" and not any(token.tag_ == "名詞-数詞" for token in head)
     return ("それ" if noun == "の" else "その" * points_back + noun) + _PARTICLES[gap]
