@@ -7,8 +7,7 @@ from tempfile import TemporaryDirectory
 import typer
 from threadpoolctl import threadpool_limits
 
-from rcc_spacy.pipeline.processes import pool
-from rcc_spacy.workflow.evaluation.measures import Table, markdown
+from rcc_spacy.workflow.evaluation.measures import markdown
 from rcc_spacy.workflow.report import write_report
 from rcc_spacy.workflow.workspace import Workspace, read_json
 
@@ -23,11 +22,7 @@ def benchmark(work: Workspace, characters: int, memory: str) -> Iterator[str]:
         for model, table in components.speed_tables(texts).items():
             yield markdown(f"load() with {model}, on one core", table)
         yield markdown("load() with default, on more cores", components.threads_table(texts[:80]))
-    starting: Table = {}
-    for model in ("default", "fast"):
-        with pool(1) as executor:
-            starting |= executor.submit(components.start_up, model).result()
-    yield markdown("Start-up", starting)
+    yield markdown("Start-up", components.start_up_table())
     with TemporaryDirectory(dir=work.root) as folder:
         scratch = Path(folder)
         yield markdown("Parsing and counting", building.parsing_table(work, scratch, characters))

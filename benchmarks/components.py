@@ -1,6 +1,7 @@
 """What the components and `load()` cost, through each way that users call them."""
 
 import gc
+import json
 import re
 import shutil
 import subprocess
@@ -9,7 +10,6 @@ import time
 from collections.abc import Iterable
 from pathlib import Path
 
-import psutil
 import spacy
 from spacy.language import Language
 from thinc.api import NumpyOps
@@ -18,7 +18,6 @@ from rcc_spacy import load
 from rcc_spacy.parsing.layout import cut
 from rcc_spacy.workflow.evaluation.measures import Table
 
-_COMPONENTS = ("rcc_type", "discourse_relations")
 _LISTS = ("relative_clauses", "discourse_relations", "clause_relations")
 _LONGEST = 12_000  # characters; Sudachi takes little more at once
 _SENTENCE = re.compile(r"[^。\n]{1,300}。?")
@@ -85,21 +84,13 @@ def threads_table(texts: list[str]) -> Table:
     return table
 
 
-def start_up(model: str) -> Table:
-    """To be run in a new process."""
-    nlp, text = lean_ginza(), "さんまを焼く匂いがした。男はいなかった。"
-    nlp(text)
-    start, memory = time.perf_counter(), psutil.Process().memory_info().rss
-    for name in _COMPONENTS:
-        nlp.add_pipe(name, config={"model": model})
-    nlp(text)
-    adding = {"seconds": time.perf_counter() - start, "MB": (psutil.Process().memory_info().rss - memory) // 10**6}
+def start_up_table() -> Table:
+    table: Table = {}
+    for model in ("default", "fast"):
+        table |= json.loads(subprocess.check_output([sys.executable, "-m", f"{__package__}.start_up", model]))
     start = time.perf_counter()
     subprocess.run([command(), "--help"], capture_output=True, check=True)
-    return {
-        f"adding both with {model}, and their first Doc": adding,
-        "rcc-spacy --help": {"seconds": time.perf_counter() - start},
-    }
+    return table | {"rcc-spacy --help": {"seconds": time.perf_counter() - start}}
 
 
 def command() -> str:

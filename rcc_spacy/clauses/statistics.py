@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.spatial.distance import jensenshannon
 
 from ..grammar.predicates import CASES
 from ..grammar.usual_spellings import usual_spelling
@@ -118,6 +117,8 @@ class ClauseStatistics:
         The table drops a verb that it saw once with the noun. Such a verb is on one side only, so each side's can
         stand as one: what its total leaves over.
         """
+        from scipy.spatial.distance import jensenshannon  # slow to import, and no model needs it
+
         totals = np.array([self.noun_counts[noun, NOUN_CASES].sum(), self.clause_counts[noun]], float)
         if not totals.all():
             return None

@@ -62,6 +62,7 @@ def _session(graph: bytes) -> Any:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # its own threads would not survive the fork of `n_process`
     options.enable_mem_pattern = False  # it would keep a plan for each length
+    options.enable_cpu_mem_arena = False  # and never give memory back
     session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
     session._model_bytes = None  # a second copy, kept only in case the providers are changed
     return session
