@@ -56,11 +56,11 @@ def test_a_mix_finds_the_temperature_and_ignores_noise():
 
 def test_the_crowds_lean_is_recovered():
     random = np.random.default_rng(0)
-    is_marked = np.arange(7) > 0
+    is_marked = np.array([0, 1, 1, 0, 0, 0, 1])
     logits = random.normal(size=(3000, 7)) - 3 * is_marked
     senses = (logits + 1.5 * is_marked + random.gumbel(size=logits.shape)).argmax(axis=1)
     lean = crowds_lean(logits, [Example(None, [Answer([sense])], None) for sense in senses])
-    assert lean == pytest.approx(1.5 * is_marked, abs=0.15)
+    assert lean == pytest.approx(1.5, abs=0.15)
 
 
 def test_the_measures():

@@ -8,7 +8,7 @@ from scipy.special import softmax
 
 from ...discourse.features import PairFeatures
 from ...discourse.inference import labels_of
-from ...discourse.labels import LABEL_OF_SENSE, LABELS, SENSES
+from ...discourse.labels import CAUSE_EFFECT, CONTRAST, LABEL_OF_SENSE, LABELS, REASON, SENSES
 from ...discourse.model import MIXES, STATED, DiscourseNetworks, stacked
 from ...discourse.questions import CROWD, JUDGES
 from ...ml.encoder import Encoder
@@ -66,30 +66,30 @@ def relation_mixes(
     # The written passages have far more of the rare relations than running text does.
     running = [example for example in running if not example.origin.source.startswith(WRITTEN)]
     inferred = [example for example in running if not example.item.cue]
-    crowd = [example for example in inferred if judge_of(example.origin) == CROWD]
-    tuning = {
-        "uniform": mined,
-        "text": [example for example in inferred if not encoder or judge_of(example.origin) != CROWD],
-        STATED: [example for example in running if example.item.cue],
-    }
+    crowd = []
+    if encoder:  # without it, the labels that the crowd's lean adds are mostly wrong
+        crowd = [example for example in inferred if judge_of(example.origin) == CROWD]
+        inferred = [example for example in inferred if judge_of(example.origin) != CROWD]
+    tuning = {"uniform": mined, "text": inferred, STATED: [example for example in running if example.item.cue]}
     nothing, mixes = [np.zeros((0, len(SENSES)))] * (_FEATURE_OPINIONS + len(JUDGES) * bool(encoder)), {}
     for mix in MIXES:
         boundaries, answers = [example.item for example in tuning[mix]], [example.answers for example in tuning[mix]]
         opinions = model.opinions(boundaries).logits if boundaries else nothing
         earlier = Mix.found_in(start or {}, f"{name}.{mix}")
         mixes[mix] = fit_mix(opinions, np.ones(len(answers), int), answers, earlier)
-    if encoder and not start:  # without it, the labels that this adds are mostly wrong
+    if crowd and not start:  # an earlier mix has been moved already
         logits = mixes["text"](model.opinions([example.item for example in crowd]).logits)
-        mixes["text"] = mixes["text"]._replace(bias=mixes["text"].bias + crowds_lean(logits, crowd) / 2)
+        lift = crowds_lean(logits, crowd) / 2 * (np.arange(len(SENSES)) > 0)  # of all but ELABORATION
+        mixes["text"] = mixes["text"]._replace(bias=mixes["text"].bias + lift)
     return nest(**{f"{name}.{mix}": own._asdict() for mix, own in mixes.items()})
 
 
-def crowds_lean(logits: np.ndarray, crowd: Sequence[Example]) -> np.ndarray:
-    """People name a relation more readily than the model that labelled: the likeliest lift of all but ELABORATION."""
-    is_marked = np.arange(len(SENSES)) > 0
+def crowds_lean(logits: np.ndarray, crowd: Sequence[Example]) -> float:
+    """People name a relation more readily than the model that labelled: the likeliest lift of the crowd's two."""
+    is_marked = np.isin(SENSES, (CAUSE_EFFECT, REASON, CONTRAST))
 
     def loss(lift: float) -> float:
         rows = zip(softmax(logits + lift * is_marked, axis=1), crowd)
         return -sum(weight * np.log(row[list(places)].sum()) for row, own in rows for places, weight in own.answers)
 
-    return round(minimize_scalar(loss, bounds=(0, _MAX_LIFT)).x, 2) * is_marked
+    return round(minimize_scalar(loss, bounds=(0, _MAX_LIFT)).x, 2)
