@@ -2,11 +2,9 @@ import subprocess
 import sys
 from pathlib import Path
 
-import pytest
 from typer.testing import CliRunner
 
 from rcc_spacy.cli import app
-from rcc_spacy.tables.store import SHIPPED, Tables
 
 ROOT = Path(__file__).parent.parent
 SAMPLE = ROOT / "assets" / "sample"
@@ -32,8 +30,3 @@ def python(*arguments, **options):
     done = subprocess.run([sys.executable, *map(str, arguments)], capture_output=True, text=True, **options)
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
-
-
-needs_encoder = pytest.mark.skipif(
-    "encoder" not in Tables.from_disk(SHIPPED, ()).models, reason="no encoder is shipped"
-)

@@ -7,20 +7,11 @@ from rcc_spacy.workflow.evaluation import records
 from rcc_spacy.workflow.labels.files import CHECK, written_texts
 
 TEXTS = written_texts(ROOT / "assets/labels", CHECK)
-FLOORS = {
-    "fast": {
-        "found": 0.95,
-        "type": 0.98,
-        "gap": 0.85,
-        "start": 0.92,
-        "rewriting": 0.6,
-        "relations": 0.4,
-        "links": 0.68,
-    },
-}
+MEASURES = ("found", "type", "gap", "start", "rewriting", "relations", "links")
+FLOORS = {"nlp": (0.98, 0.99, 0.91, 0.97, 0.69, 0.74, 0.88), "fast": (0.97, 0.98, 0.87, 0.92, 0.62, 0.4, 0.68)}
 
 
-@pytest.mark.parametrize("model", ["nlp", "fast"])
+@pytest.mark.parametrize("model", FLOORS)
 def test_the_models_hold_their_floors(request, model):
     analysed = list(zip(TEXTS, request.getfixturevalue(model).pipe(text.text for text in TEXTS)))
     clauses = records.compare_clauses(analysed)
@@ -32,7 +23,7 @@ def test_the_models_hold_their_floors(request, model):
         "relations": records.relation_figures(analysed)["macro F1"],
         "links": records.link_figures(analysed)["F1"],
     }
-    assert {name: figures[name] for name, floor in FLOORS["fast"].items() if figures[name] < floor} == {}
+    assert {name: figures[name] for name, floor in zip(MEASURES, FLOORS[model]) if figures[name] < floor} == {}
 
 
 def test_the_check_set_is_not_among_the_training_texts():

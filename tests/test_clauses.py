@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from helpers import EXAMPLE, needs_encoder
+from helpers import EXAMPLE
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -35,7 +35,7 @@ def test_the_design_example(ginza):
         ("学生である彼は忙しい。", [("学生である", "彼", "ga")]),
         ("彼が来るという噂を聞いた。", [("彼が来るという", "噂", "outer")]),
         ("彼が来るとの噂を聞いた。", [("彼が来るとの", "噂", "outer")]),
-        pytest.param("利用しやすいサロンです。", [("利用しやすい", "サロン", "ga")], marks=needs_encoder),
+        ("利用しやすいサロンです。", [("利用しやすい", "サロン", "ga")]),
         ("彼は走ることができる。", [("走る", "こと", "outer")]),
         ("太郎の書いた本を読んだ。", [("太郎の書いた", "本", "wo")]),
         ("書かれた本を読んだ。", [("書かれた", "本", "ga")]),
@@ -45,16 +45,15 @@ def test_the_design_example(ginza):
         ("酒も飲む男がいた。", [("酒も飲む", "男", "ga")]),
         ("彼が生まれた年に地震が起きた。", [("彼が生まれた", "年", "time")]),
         ("私が住んでいる町は静かだ。", [("私が住んでいる", "町", "ni")]),
-        pytest.param("日本を除くアジア諸国が参加した。", [("日本を除く", "諸国", "outer")], marks=needs_encoder),
         ("地震によって壊れた家を直す。", [("地震によって壊れた", "家", "ga")]),
-        pytest.param("小説を書いた友人の家に行く。", [("小説を書いた", "友人", "ga")], marks=needs_encoder),
+        ("小説を書いた友人の家に行く。", [("小説を書いた", "友人", "ga")]),
         ("父が建てた木造の家に住む。", [("父が建てた", "家", "wo")]),
-        pytest.param("汚れを除く洗剤を買った。", [("汚れを除く", "洗剤", "ga")], marks=needs_encoder),
+        ("去年行った国は暑かった。", [("去年行った", "国", "ni")]),
         ("早く病院へ行く必要がある。", [("早く病院へ行く", "必要", "outer")]),
         ("パンを切ったナイフを洗った。", [("パンを切った", "ナイフ", "de")]),
         ("姉が結婚した相手は医者だ。", [("姉が結婚した", "相手", "to")]),
-        pytest.param("ピーター演じる探偵が謎を解く。", [("ピーター演じる", "探偵", "wo")], marks=needs_encoder),
-        pytest.param("来月発売予定の本を予約した。", [("来月発売予定の", "本", "ga")], marks=needs_encoder),
+        ("ピーター演じる探偵が謎を解く。", [("ピーター演じる", "探偵", "wo")]),
+        ("来月発売予定の本を予約した。", [("来月発売予定の", "本", "ga")]),
         ("窓が割れるなどの被害が出た。", [("窓が割れるなどの", "被害", "outer")]),
         ("本日実施いたします試験について説明します。", [("本日実施いたします", "試験", "wo")]),
         ("環境に関する本と日本における問題と地震による被害。", []),
@@ -66,13 +65,26 @@ def test_clauses(nlp, ginza, text, expected):
     assert found(nlp(text)) == found(ginza(text)) == expected
 
 
+@pytest.mark.parametrize(
+    ("text", "readings"),
+    [
+        ("未成年を除く全員が投票した。", {"outer"}),
+        ("汚れを除く洗剤を買った。", {"ga", "de"}),
+        ("日本を除くアジア諸国が参加した。", {"outer", "kara"}),  # the paper's, and アジア諸国から日本を除く
+    ],
+)
+def test_the_excluding_verb_does_not_decide_the_type(nlp, text, readings):
+    ((_, _, reading),) = found(nlp(text))
+    assert reading in readings
+
+
 @pytest.mark.parametrize("model", MODELS)
 def test_a_gap_is_never_a_filled_core_case(nlp, add, model):
     component = add("rcc_type", model=model)
     arguments = {"ga": "先生が", "ni": "学生に", "wo": "本を", "de": "教室で"}
 
     @given(
-        st.sets(st.sampled_from(list(arguments))),
+        st.sets(st.sampled_from(list(arguments)), max_size=3),  # with all four, the sentence has no reading
         st.sampled_from(["渡した", "読ませた", "見せた"]),
         st.sampled_from(["人", "辞書", "場所", "ズヌポ"]),
     )
@@ -201,6 +213,10 @@ def made(doc, clause, head, gap):
         ("来月発売予定の", "本", "ga", "本が来月発売予定だ。"),
         ("名優演じる", "刑事", "wo", "名優が刑事を演じる。"),
         ("彼が生まれた", "年", "time", "その年に彼が生まれた。"),
+        ("橋が完成した", "一九八八年", "time", "一九八八年に橋が完成した。"),
+        ("橋が完成した", "1988年", "time", "1988年に橋が完成した。"),
+        ("姉が帰る", "来月", "time", "来月、姉が帰る。"),
+        ("選手が投げ損ねた", "球", "wo", "球を選手が投げ損ねた。"),
         ("彼が来るという", "噂", None, "彼が来る。"),
         ("「明日は雨だ」との", "予報", None, "明日は雨だ。"),
         ("空を飛んでいるような", "気分", None, "空を飛んでいる。"),

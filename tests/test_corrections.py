@@ -6,7 +6,7 @@ import json
 import numpy as np
 import pytest
 import spacy
-from helpers import EXAMPLE, ROOT, needs_encoder, python, records
+from helpers import EXAMPLE, ROOT, python, records
 from spacy.tokens import DocBin
 from typer.testing import CliRunner
 
@@ -83,7 +83,6 @@ def test_the_report_gives_before_and_after(adapted):
     assert after > before + 0.02
 
 
-@needs_encoder
 def test_only_the_task_that_was_corrected_changes(adapted):
     tables = Tables.from_disk(adapted[0])
     learned = [name for part in tables.parts if "corrections" in part for name in tables.arrays(part[:-4])]
@@ -91,8 +90,8 @@ def test_only_the_task_that_was_corrected_changes(adapted):
 
 
 def test_corrections_add_up_and_are_saved_with_a_pipeline(adapted, nlp, tmp_path):
-    days = ["月曜", "火曜", "水曜", "木曜", "金曜", "土曜", "祝日", "月末", "年末", "週末", "来月", "元日"]
-    documents = [as_json(nlp(f"{day}は店を閉める。なお、通販は受け付ける。")) for day in days]
+    sentences = [text.text for text in written_texts(LABELS, "written") if text.clauses][:4000:100]
+    documents = [as_json(nlp(f"{first}なお、{second}")) for first, second in zip(sentences[::2], sentences[1::2])]
     for document in documents:
         document["discourse_relations"][0]["label"] = "CHANGE_TOPIC"
         document["clause_relations"] = document["relative_clauses"] = None

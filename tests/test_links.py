@@ -1,5 +1,5 @@
 import pytest
-from helpers import SAMPLE, needs_encoder
+from helpers import SAMPLE
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -48,7 +48,6 @@ def test_marked_links(analyse, request, text, expected):
         ("試合は中止になった。雨がひどかったのだ。", "雨がひどかったのだ", "試合は中止になった"),
     ],
 )
-@needs_encoder
 def test_the_default_finds_unmarked_causes(nlp, text, source, target):
     assert links(nlp(text)) == [(source, "CAUSE_EFFECT", target, None)]
 
