@@ -20,12 +20,11 @@ from . import model
 from .connectives import Connectives
 from .inference import Boundary, Inference, RelationModel, boundaries_of, labels_of
 from .labels import LABELS
-from .link_cues import LinkCues
 from .links import Link, LinkModel, LinkRules
 from .model_v1 import DiscourseNetworksV1
 from .records import ClauseRelation, DiscourseRelation
 from .saito import Saito
-from .segments import Segment
+from .segments import Segment, Segmenter
 
 _BATCH = 128  # boundaries; bounds the memory for a long Doc
 
@@ -74,7 +73,8 @@ class DiscourseRelations(TableComponent[_Analyser]):
     def make_analyser(self, tables: Tables, encoder: Encoder | None) -> _Analyser:
         architecture = tables.check_architecture("discourse", [model.ARCHITECTURE, format1.DISCOURSE_ARCHITECTURE])
         arrays, lists = tables.arrays("discourse_models"), tables.lexicons()
-        prior, threads, cues = self.settings["prior"], self.settings["threads"], LinkCues(lists["link_cues"])
+        prior, threads = self.settings["prior"], self.settings["threads"]
+        segmenter = Segmenter(lists, self.settings["connectives"])
         corrections = self.corrections_in(tables, encoder)
         relations: RelationModel
         if self.model_name == "saito2006":
@@ -84,13 +84,11 @@ class DiscourseRelations(TableComponent[_Analyser]):
         else:
             relations = model.DiscourseNetworks(arrays, WordVectors(self.vocab), prior, encoder, threads, corrections)
         links = (
-            LinkModel(cues, arrays, encoder, threads, corrections)
+            LinkModel(segmenter, arrays, encoder, threads, corrections)
             if encoder
-            else LinkRules(cues, tables.arrays("link_rates"))
+            else LinkRules(segmenter, tables.arrays("link_rates"))
         )
-        return _Analyser(
-            Grammar(lists), Connectives(lists["connectives"], self.settings["connectives"]), relations, links
-        )
+        return _Analyser(Grammar(lists), segmenter.connectives, relations, links)
 
     def predict(self, docs: Sequence[Doc]) -> list[tuple[list[DiscourseRelation], list[ClauseRelation]]]:
         texts = read_docs(docs, self.analyser.grammar)

@@ -17,9 +17,8 @@ from ..pipeline.parsed import ParsedText, consult
 from ..tables.archives import Arrays
 from .inference import Inference
 from .labels import CAUSE_EFFECT, CONTRAST, LINK_CLASSES, LINK_LABELS
-from .link_cues import LinkCues
 from .questions import LINK, LINK_JUDGES, ClausePair, clause_pairs, link_question
-from .segments import Segment, segments_of
+from .segments import Segment, Segmenter
 
 _BATCH = 2048  # pairs; bounds the memory for a long Doc
 ALSO_RELATIONS = (CAUSE_EFFECT, CONTRAST)
@@ -41,10 +40,6 @@ class Link(NamedTuple):
 Relations = Mapping[int, Inference]  # by the number of their second sentence
 
 
-def segments_in(text: ParsedText, cues: LinkCues) -> list[Segment]:
-    return [segment for i, sentence in enumerate(text.sentences) for segment in segments_of(sentence, i, cues)]
-
-
 def marked_pairs(text: ParsedText, segments: Sequence[Segment]) -> Iterator[ClausePair]:
     """Each clause with a cue, and the clause that the parser attaches it to."""
     for i, segment in enumerate(segments):
@@ -55,11 +50,11 @@ def marked_pairs(text: ParsedText, segments: Sequence[Segment]) -> Iterator[Clau
 class LinkRules:
     """The links that a cue marks, and one between the main clauses for each cause or contrast between sentences."""
 
-    def __init__(self, cues: LinkCues, rates: Arrays) -> None:
-        self.cues, self.rates = cues, rates
+    def __init__(self, segmenter: Segmenter, rates: Arrays) -> None:
+        self.segmenter, self.rates = segmenter, rates
 
     def __call__(self, text: ParsedText, relations: Relations) -> list[Link]:
-        segments, links = segments_in(text, self.cues), []
+        segments, links = self.segmenter(text), []
         for _, source, target, _ in marked_pairs(text, segments):
             assert source.cue and source.cue.label
             label = source.cue.label
@@ -75,13 +70,13 @@ class LinkRules:
 
 class LinkModel:
     def __init__(
-        self, cues: LinkCues, arrays: Arrays, encoder: Encoder, threads: int = 1, corrections: Corrections = NONE
+        self, segmenter: Segmenter, arrays: Arrays, encoder: Encoder, threads: int = 1, corrections: Corrections = NONE
     ) -> None:
-        self.cues, self.encoder, self.threads, self.corrections = cues, encoder, threads, corrections
+        self.segmenter, self.encoder, self.threads, self.corrections = segmenter, encoder, threads, corrections
         self.mixes, self.threshold = Mix.all_in(arrays, "default", [LINK]), arrays.get(f"default.{LINK}.threshold")
 
     def __call__(self, text: ParsedText, relations: Relations) -> list[Link]:
-        pairs = list(clause_pairs(text, segments_in(text, self.cues)))
+        pairs = list(clause_pairs(text, self.segmenter(text)))
         if not pairs:
             return []
         logits = np.concatenate([self.verdicts(batch).logits for batch in minibatch(pairs, _BATCH)])

@@ -1,11 +1,14 @@
 """Cuts a sentence into the clauses that a link can join. An adnominal clause stays with its noun."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from ..grammar.phrases import Phrase
 from ..grammar.predicates import FINITE
 from ..grammar.sentences import Sentence
 from ..grammar.words import ADJECTIVE, CLOSER, COMMA, NOUN, OPENER, PARTICLE, PUNCTUATION, STOP
+from ..pipeline.parsed import ParsedText
+from .connectives import Connectives
 from .link_cues import LinkCue, LinkCues
 
 _TAKE_A_COMPLEMENT = frozenset(
@@ -27,7 +30,20 @@ class Segment(NamedTuple):
     governor: int | None  # how many segments on the parser attaches it; None for a sentence's last
 
 
-def segments_of(sentence: Sentence, number: int, cues: LinkCues) -> list[Segment]:
+class Segmenter:
+    def __init__(self, lexicons: Mapping[str, str], extra_connectives: Mapping[str, str | None] | None = None) -> None:
+        self.connectives = Connectives(lexicons["connectives"], extra_connectives)
+        self.cues = LinkCues(lexicons["link_cues"])
+
+    def __call__(self, text: ParsedText) -> list[Segment]:
+        segments: list[Segment] = []
+        for number, sentence in enumerate(text.sentences):
+            opening = self.connectives.opening(sentence.words, text.sentences[number - 1].words if number else [])
+            segments += _segments_of(sentence, number, self.cues, opening.end if opening else 0)
+        return segments
+
+
+def _segments_of(sentence: Sentence, number: int, cues: LinkCues, connective_end: int) -> list[Segment]:
     words, phrases = sentence.words, sentence.phrases
     found: list[tuple[Phrase, int, LinkCue | None]] = []
     for phrase in phrases:
@@ -36,6 +52,8 @@ def segments_of(sentence: Sentence, number: int, cues: LinkCues) -> list[Segment
             end -= 1
         if phrase is phrases[-1]:
             found.append((phrase, end, None))
+        elif end <= connective_end:  # 言い換えれば and これを受けて only look like clauses
+            continue
         elif phrase.is_predicate or phrase.comma or (phrase.start and words[phrase.start - 1].form):
             cue = cues.ending_at(words, end)
             # The だから that opens a sentence, and the ても of においても, follow no predicate.

@@ -6,8 +6,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from ...discourse.connectives import Connectives
-from ...discourse.link_cues import LinkCues
+from ...discourse.segments import Segmenter
 from ...formats.reading import Part, list_files, read_file, read_text
 from ...tables.files import write_atomically
 from ...tables.store import Tables
@@ -27,8 +26,7 @@ def read_lexicons(folder: Path) -> dict[str, str]:
 
     lists = {name: read_text(folder / f"{name}.tsv", refuse) for name in LEXICONS}
     lists = {name: "".join(f"{line}\n" for line in text.splitlines()) for name, text in lists.items()}
-    Connectives(lists["connectives"])  # refuses a wrong row now, not in a worker
-    LinkCues(lists["link_cues"])
+    Segmenter(lists)  # refuses a wrong connective or cue now, not in a worker
     return lists
 
 

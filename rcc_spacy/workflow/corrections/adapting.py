@@ -12,9 +12,9 @@ import numpy as np
 from ... import load
 from ...clauses.model import ClauseNetworks
 from ...clauses.questions import HEAD, OUTCOME, START
-from ...discourse.link_cues import LinkCues
 from ...discourse.links import LinkModel
 from ...discourse.questions import LINK, RELATION
+from ...discourse.segments import Segmenter
 from ...grammar.sentences import Grammar
 from ...ml.corrections import Correction, Verdicts
 from ...pipeline.component import CORRECTIONS
@@ -51,8 +51,8 @@ def adapt(texts: Sequence[LabelledText], path: Path | None, output: Path, thread
     tables = Tables.from_disk(path or SHIPPED)
     nlp, lists = load(path=path, threads=threads), tables.lexicons()
     docs = nlp.pipe((text.text for text in texts), disable=["rcc_type", "discourse_relations"])
-    grammar, cues = Grammar(lists), LinkCues(lists["link_cues"])
-    examples = all_examples([aligned(text, doc, grammar, cues) for text, doc in zip(texts, docs)], lists)
+    grammar, segmenter = Grammar(lists), Segmenter(lists)
+    examples = all_examples([aligned(text, doc, grammar, segmenter) for text, doc in zip(texts, docs)], lists)
     figures: Table = {}
     parts: dict[str, Arrays] = {}
     for model in ("default", "fast") if "encoder" in tables.models else ("fast",):

@@ -5,7 +5,6 @@ from typing import Any
 
 from spacy.language import Language
 
-from ...discourse.link_cues import LinkCues
 from ..evaluation import records
 from ..evaluation.measures import Table, mean
 from ..labels.texts import LabelledText
@@ -15,9 +14,9 @@ from .texts import aligned
 def evaluate(nlp: Language, texts: Sequence[LabelledText]) -> Table:
     """The figures for each kind of record that the user labelled, however few there are."""
     component: Any = nlp.get_pipe("discourse_relations")
-    grammar, cues = component.analyser.grammar, LinkCues(component.tables.lexicons()["link_cues"])
+    grammar, segmenter = component.analyser.grammar, component.analyser.links.segmenter
     docs = nlp.pipe(text.text for text in texts)
-    analysed = [(aligned(text, doc, grammar, cues).labels, doc) for text, doc in zip(texts, docs)]
+    analysed = [(aligned(text, doc, grammar, segmenter).labels, doc) for text, doc in zip(texts, docs)]
     figures: Table = {}
     if clauses := records.compare_clauses(analysed):
         said = sum(len(doc._.relative_clauses) for text, doc in analysed if text.complete)

@@ -7,9 +7,8 @@ from collections.abc import Iterable, Iterator
 from ...discourse.connectives import Connectives
 from ...discourse.inference import boundaries_of
 from ...discourse.labels import CONTRAST, LINK_CLASSES, SENSES
-from ...discourse.link_cues import LinkCues
-from ...discourse.links import segments_in
 from ...discourse.questions import CROWD, READER, clause_pairs
+from ...discourse.segments import Segmenter
 from .. import gold
 from .alignment import Aligned, Answer, Example
 from .texts import LabelledText, LinkLabel
@@ -38,14 +37,14 @@ def boundary_examples(texts: Iterable[Aligned], connectives: Connectives) -> Ite
                 yield Example(boundary, own, text.labels)
 
 
-def link_examples(texts: Iterable[Aligned], cues: LinkCues) -> Iterator[Example]:
+def link_examples(texts: Iterable[Aligned], segmenter: Segmenter) -> Iterator[Example]:
     for text in texts:
         if text.labels.ends:
-            yield from _link_examples(text, cues)
+            yield from _link_examples(text, segmenter)
 
 
-def _link_examples(text: Aligned, cues: LinkCues) -> Iterator[Example]:
-    labels, segments = text.labels, segments_in(text.text, cues)
+def _link_examples(text: Aligned, segmenter: Segmenter) -> Iterator[Example]:
+    labels, segments = text.labels, segmenter(text.text)
     ends = [text.labels.edge(text.bounds(text.text.sentences[s.sentence], s.start, s.end)[1]) for s in segments]
     numbers = {id(segment): i for i, segment in enumerate(segments)}
 

@@ -8,9 +8,9 @@ from scipy.special import softmax
 from sklearn.metrics import precision_recall_curve
 
 from ...discourse.labels import LINK_CLASSES, LINK_LABELS
-from ...discourse.link_cues import LinkCues
 from ...discourse.links import ALSO_RELATIONS, CLASSES_TO_LABELS, LinkModel
 from ...discourse.questions import LINK, LINK_JUDGES
+from ...discourse.segments import Segmenter
 from ...ml.encoder import Encoder
 from ...ml.mixing import Mix
 from ...tables.archives import Arrays, group, nest
@@ -45,14 +45,14 @@ def _rate(outcomes: Sequence[bool], prior: float) -> float:
     return round((sum(outcomes) + _PRIOR_WEIGHT * prior) / (len(outcomes) + _PRIOR_WEIGHT), 3)
 
 
-def link_mix(cues: LinkCues, encoder: Encoder, tuning: Sequence[Example], start: Arrays | None = None) -> Arrays:
+def link_mix(segmenter: Segmenter, encoder: Encoder, tuning: Sequence[Example], start: Arrays | None = None) -> Arrays:
     """With the threshold that gives the best F1."""
     name, answers = f"default.{LINK}", [example.answers for example in tuning]
     kept = group(start or {}, name)
     labels = [label_of_link(example) for example in tuning]
     if len(labels) - labels.count(None) < _ENOUGH_LINKS:
         return nest(**{name: kept or Mix.average(len(LINK_JUDGES), len(LINK_CLASSES))._asdict() | {"threshold": 0.5}})
-    opinions = LinkModel(cues, {}, encoder).opinions([example.item for example in tuning])
+    opinions = LinkModel(segmenter, {}, encoder).opinions([example.item for example in tuning])
     mix = fit_mix(opinions, np.ones(len(tuning), int), answers, Mix.found_in(start or {}, name))
     scores = softmax(mix(opinions), axis=1) @ CLASSES_TO_LABELS
     wanted = np.array([[label == own for own in LINK_LABELS] for label in labels])

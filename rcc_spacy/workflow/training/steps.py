@@ -11,9 +11,9 @@ from ...clauses.nouns import Nouns
 from ...clauses.questions import OUTCOME
 from ...clauses.statistics import ClauseStatistics
 from ...discourse import model as discourse_model
-from ...discourse.link_cues import LinkCues
 from ...discourse.questions import LINK, RELATION
 from ...discourse.saito import Smoothing
+from ...discourse.segments import Segmenter
 from ...ml import encoder
 from ...ml.encoder import Encoder
 from ...ml.network import Network
@@ -135,7 +135,7 @@ def calibrate(work: Workspace, base: Tables | None) -> None:
     for own in lacking(models):
         models |= relations.relation_mixes(models, features.vectors, own, tuning()[RELATION], mined(), start)
         if own:
-            models |= links.link_mix(LinkCues(work.lexicons["link_cues"]), own, tuning()[LINK], start)
+            models |= links.link_mix(Segmenter(work.lexicons), own, tuning()[LINK], start)
     work.write_part("discourse_models", models | noted("encoder", NEW if work.encoder.exists() else KEPT))
 
 
