@@ -70,7 +70,7 @@ def test_a_second_run_changes_nothing_and_docs_share_nothing(nlp):
 
 
 @pytest.mark.parametrize(
-    ("method", "loading"), [("fork", "rcc_spacy.load()"), ("spawn", "rcc_spacy.load()"), ("spawn", "ginza()")]
+    ("method", "loading"), [("fork", "rcc_spacy.load()"), ("forkserver", "rcc_spacy.load()"), ("spawn", "ginza()")]
 )
 def test_several_processes(tmp_path, method, loading):
     (tmp_path / "main.py").write_text(

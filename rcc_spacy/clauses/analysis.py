@@ -24,7 +24,7 @@ class Draft:
     starts: Sequence[Start] = ()  # the possible ones
     start: Start = None  # type: ignore[assignment]
 
-    def with_head(self, head: Phrase, formal: Container[str]) -> "Draft":
+    def with_head(self, head: Phrase, formal: Container[str]) -> Draft:
         """Its start is the parser's until a model chooses one."""
         starts = possible_starts(self.candidate, formal)
         return Draft(self.text, self.sentence, self.candidate, head, starts, parsed_start(self.candidate, starts))
@@ -51,7 +51,7 @@ class Analysis(NamedTuple):
     reasons: list[str]  # the model's own lines for `explain()`
 
     @classmethod
-    def from_scores(cls, draft: Draft, clause: Clause, scores: list[float], head_score: float) -> "Analysis":
+    def from_scores(cls, draft: Draft, clause: Clause, scores: list[float], head_score: float) -> Analysis:
         """`scores` has the probability of each of OUTCOMES."""
         gaps, kinds = scores[: len(GAPS)], scores[len(GAPS) :]
         gap, kind = GAPS[gaps.index(max(gaps))], OUTER_KINDS[kinds.index(max(kinds))]

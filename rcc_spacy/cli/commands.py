@@ -141,7 +141,7 @@ class _Problems:
         self.count += 1
         typer.echo(harmless(f"{place}: {cause}"), err=True)
 
-    def watch(self, results: Iterator["Result"]) -> Iterator["Result"]:
+    def watch(self, results: Iterator[Result]) -> Iterator[Result]:
         for result in results:
             part = result.part
             if result.error:
@@ -153,7 +153,7 @@ class _Problems:
             yield result
 
 
-def _parts(files: list[Path] | None, problems: _Problems, options: "ReadOptions") -> Iterator["Part | None"]:
+def _parts(files: list[Path] | None, problems: _Problems, options: ReadOptions) -> Iterator[Part | None]:
     from ..formats.reading import STANDARD_INPUT, list_files, read_input
 
     paths = list_files(files or [STANDARD_INPUT])
@@ -163,7 +163,7 @@ def _parts(files: list[Path] | None, problems: _Problems, options: "ReadOptions"
         yield from read_input(path, problems, options)
 
 
-def _with_progress(results: Iterator["Result"], is_typed: bool) -> Iterator["Result"]:
+def _with_progress(results: Iterator[Result], is_typed: bool) -> Iterator[Result]:
     """Shown on a terminal, unless the results themselves are, or the input is typed there."""
     from rich.console import Console
     from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn

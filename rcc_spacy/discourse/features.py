@@ -103,7 +103,7 @@ class PairFeatures:
         )
 
     @classmethod
-    def of(cls, boundaries: Sequence[Boundary], vectors: WordVectors) -> "PairFeatures":
+    def of(cls, boundaries: Sequence[Boundary], vectors: WordVectors) -> PairFeatures:
         """A sentence in running text is in two pairs, and is profiled once."""
         seconds = [Profile(boundary.second, boundary.cue) for boundary in boundaries]
         known = {id(boundary.second): profile for boundary, profile in zip(boundaries, seconds) if not boundary.cue}
@@ -139,7 +139,8 @@ def _side(side: str, profiles: Sequence[Profile]) -> tuple[Keys, np.ndarray]:
     values = np.column_stack([np.ones(len(runs)), np.minimum(1, 4 / np.sqrt(runs[:, 1]))])
 
     def name(i: int) -> str:
-        return f"{side} {profiles[rows[i]].names[i - starts[rows[i]]]}"
+        row = int(rows[i])
+        return f"{side} {profiles[row].names[i - starts[row]]}"
 
     return Keys(rows, keys, name), np.repeat(values, runs.ravel())
 

@@ -42,7 +42,7 @@ def patterns(firsts: Sequence[Skeleton], seconds: Sequence[Skeleton]) -> Keys:
     distinct = np.unique(row_and_key, return_index=True)[1]  # levels often coincide
 
     def name(i: int) -> str:
-        i = distinct[i]
+        i = int(distinct[i])
         sides = (compress(side[rows[i]], members[subset[i]]) for side, subset in ((firsts, left), (seconds, right)))
         return "pattern " + " / ".join(" … ".join(levels[level[i]] for levels in side) for side in sides)
 

@@ -1,7 +1,7 @@
 """A Doc's records as plain values, which is all that the formats need and all that a worker sends back."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 from spacy.tokens import Doc, Span
 
@@ -11,7 +11,7 @@ from .reading import Part
 from .words import Word, dictionary_forms, sentences_of, words_of
 
 Record = dict[str, Any]
-Analysed: TypeAlias = Doc | Span | tuple[Doc | Span, Mapping[str, Any]]  # a pair has the document's id and fields
+type Analysed = Doc | Span | tuple[Doc | Span, Mapping[str, Any]]  # a pair has the document's id and fields
 
 
 class Request(NamedTuple):

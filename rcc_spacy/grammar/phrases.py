@@ -59,8 +59,8 @@ class Phrase:
     compound: bool  # whether a noun or prefix comes before the head
     reach: int  # the first word of the phrase and all that depends on it
     label: str = ""  # of the arc to the parent
-    parent: "Phrase | None" = None  # always to the right
-    children: "list[Phrase]" = field(default_factory=list)
+    parent: Phrase | None = None  # always to the right
+    children: list[Phrase] = field(default_factory=list)
 
     @property
     def is_nominal(self) -> bool:

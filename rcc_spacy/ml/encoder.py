@@ -16,7 +16,7 @@ ARCHITECTURE = "rcc_spacy.Encoder.v1"
 PREFIX = "encoder_"  # of the names of all its files
 VOCABULARY, READER, NOTICE = f"{PREFIX}vocabulary.model", f"{PREFIX}reader", f"{PREFIX}notice.txt"
 
-_loaded: "WeakValueDictionary[int, Encoder]" = WeakValueDictionary()
+_loaded: WeakValueDictionary[int, Encoder] = WeakValueDictionary()
 _loading = threading.Lock()
 
 
@@ -33,7 +33,7 @@ class Encoder:
         self._scorers = {name: _session(content) for name, content in parts.items() if name.endswith(".onnx")}
 
     @classmethod
-    def shared(cls, parts: Mapping[str, bytes]) -> "Encoder":
+    def shared(cls, parts: Mapping[str, bytes]) -> Encoder:
         """All components with the same files get one encoder, and so can use each other's vectors."""
         own = {name: content for name, content in parts.items() if name.startswith(PREFIX)}
         key = hash(frozenset(own.items()))

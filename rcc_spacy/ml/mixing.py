@@ -15,16 +15,16 @@ class Mix(NamedTuple):
     bias: np.ndarray
 
     @classmethod
-    def average(cls, models: int, outputs: int) -> "Mix":
+    def average(cls, models: int, outputs: int) -> Mix:
         return cls(np.full(models, 1 / models), np.zeros(outputs))
 
     @classmethod
-    def found_in(cls, arrays: Arrays, name: str) -> "Mix | None":
+    def found_in(cls, arrays: Arrays, name: str) -> Mix | None:
         """None before the mix is fitted."""
         return cls(arrays[f"{name}.weights"], arrays[f"{name}.bias"]) if f"{name}.weights" in arrays else None
 
     @classmethod
-    def all_in(cls, arrays: Arrays, model: str, tasks: Iterable[str]) -> "dict[str, Mix]":
+    def all_in(cls, arrays: Arrays, model: str, tasks: Iterable[str]) -> dict[str, Mix]:
         return {task: mix for task in tasks if (mix := cls.found_in(arrays, f"{model}.{task}"))}
 
     def __call__(self, opinions: Sequence[np.ndarray]) -> np.ndarray:

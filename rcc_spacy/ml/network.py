@@ -23,7 +23,7 @@ class Features(NamedTuple):
     values: np.ndarray | None = None  # of the keys; 1 if not given
 
     @classmethod
-    def named(cls, names: Sequence[Sequence[str]], dense: np.ndarray | None = None) -> "Features":
+    def named(cls, names: Sequence[Sequence[str]], dense: np.ndarray | None = None) -> Features:
         dense = np.zeros((len(names), 0), np.float32) if dense is None else dense
         return cls(keys_of(name for row in names for name in row), np.array([len(row) for row in names]), dense)
 
@@ -47,7 +47,7 @@ class Network:
     output: np.ndarray
 
     @classmethod
-    def from_arrays(cls, arrays: Arrays) -> "Network":
+    def from_arrays(cls, arrays: Arrays) -> Network:
         """Copies the weights."""
         own = {field.name: arrays[field.name] for field in fields(cls)}
         return cls(
@@ -97,7 +97,7 @@ class Network:
         model.set_ref("hidden", hidden.layers[0])
         return model
 
-    def with_parameters_of(self, model: Model) -> "Network":
+    def with_parameters_of(self, model: Model) -> Network:
         layers: dict[str, Any] = {layer.name: layer for layer in model.walk()}
         tables = {name: layers[name].get_param("W") for name in ("linear", "embedding", "output")}
         dense, bias = ([layers[f"dense_{to}"].get_param(name) for to in ("hidden", "output")] for name in "Wb")
@@ -118,7 +118,7 @@ class Network:
     def _centred(self) -> list[np.ndarray]:
         return [(weights - weights.mean(axis=1, keepdims=True)).T for weights in (self.linear, self.output)]
 
-    def adjusted(self, factor: float, shift: np.ndarray) -> "Network":
+    def adjusted(self, factor: float, shift: np.ndarray) -> Network:
         """The network whose logits are `factor` times these, plus `shift`."""
         width = self.embedding.shape[1]
         dense, bias = self.dense.copy(), self.bias.copy()

@@ -22,7 +22,7 @@ class Questions(NamedTuple):
     sizes: np.ndarray  # each question's number of rows
 
     @classmethod
-    def of(cls, questions: Iterable[Sequence[Row]]) -> "Questions":
+    def of(cls, questions: Iterable[Sequence[Row]]) -> Questions:
         asked = list(questions)
         rows = [row for question in asked for row in question]
         hints = np.zeros((len(rows), HINTS), np.int64)

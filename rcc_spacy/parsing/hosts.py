@@ -12,7 +12,7 @@ from .ginza import has_ginzas_vectors, require_ginzas_vectors, runs_ginzas_weigh
 
 _PACKAGE = "rcc-spacy"
 # By the id of their vocabulary, which is all that a Doc or a component knows of its pipeline.
-_hosts: "WeakValueDictionary[int, Language]" = WeakValueDictionary()
+_hosts: WeakValueDictionary[int, Language] = WeakValueDictionary()
 
 
 def adopt(nlp: Language) -> None:

@@ -15,7 +15,7 @@ class Morpheme(NamedTuple):
     end: int
     analysis: Analysis
     opens_passage: bool
-    parts: "list[Morpheme]"  # if the split mode cuts it
+    parts: list[Morpheme]  # if the split mode cuts it
 
 
 def morphemes(text: str, sudachi: Sudachi, lines: str = "auto", split_mode: str = SPLIT_MODE) -> Iterator[Morpheme]:

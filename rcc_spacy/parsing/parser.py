@@ -62,7 +62,7 @@ class Parser(Pipe):
             else:
                 yield from docs
 
-    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "Parser":
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Parser:
         reclaim(self.vocab)
         return self
 

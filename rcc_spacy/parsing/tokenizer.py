@@ -96,7 +96,7 @@ class Tokenizer:
     def to_bytes(self, **_: Any) -> bytes:
         return srsly.msgpack_dumps([self.lines, self.split_mode, self._user_dictionaries])
 
-    def from_bytes(self, data: bytes, **_: Any) -> "Tokenizer":
+    def from_bytes(self, data: bytes, **_: Any) -> Tokenizer:
         if data:  # release 0.1.0 saved nothing
             self.lines, self.split_mode, self._user_dictionaries = srsly.msgpack_loads(data)
             vars(self).pop("sudachi", None)
@@ -105,7 +105,7 @@ class Tokenizer:
     def to_disk(self, path: str | Path, **_: Any) -> None:
         Path(path).write_bytes(self.to_bytes())
 
-    def from_disk(self, path: str | Path, **_: Any) -> "Tokenizer":
+    def from_disk(self, path: str | Path, **_: Any) -> Tokenizer:
         return self.from_bytes(Path(path).read_bytes()) if Path(path).exists() else self
 
     def __reduce__(self) -> tuple[Any, ...]:

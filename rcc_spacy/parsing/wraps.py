@@ -51,7 +51,7 @@ class Line:
     text: str  # without its marker
     margin: str  # all that comes before the text
     marker: str  # a bullet, number or #
-    following: "Line | None" = None  # unless the paragraph ends here
+    following: Line | None = None  # unless the paragraph ends here
 
     @cached_property
     def width(self) -> int:
@@ -69,7 +69,7 @@ class Line:
             return Edge.STOP
         return _edge(self.text[-_CONTEXT:], self.following.marker + self.following.text[:_CONTEXT])
 
-    def is_as_wide_as(self, other: "Line") -> bool:
+    def is_as_wide_as(self, other: Line) -> bool:
         """Programs wrap by columns or by characters, and let a comma or two hang over."""
         return abs(self.width - other.width) <= 2 or len(self.margin + self.text) == len(other.margin + other.text)
 

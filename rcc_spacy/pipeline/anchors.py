@@ -7,15 +7,13 @@ away. So a record is read back only if the tokens that it names are still there.
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from copy import deepcopy
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from spacy.tokens import Doc, Span, Token
 
-Record = TypeVar("Record")
-
 
 @dataclass(frozen=True)
-class Anchored(Generic[Record]):
+class Anchored[Record]:
     """One kind of record, and where it is kept."""
 
     extension: str  # of the Token, which holds a list of records, each a dict of its fields

@@ -2,12 +2,9 @@
 
 from collections.abc import Sequence
 from numbers import Real
-from typing import TypeVar
-
-Value = TypeVar("Value")
 
 
-def check_choice(name: str, value: Value, choices: Sequence[object], where: str = "") -> Value:
+def check_choice[Value](name: str, value: Value, choices: Sequence[object], where: str = "") -> Value:
     if value not in choices:
         raise ValueError(f"Unknown {name} {value!r}{where}. Set `{name}` to {' or '.join(map(repr, choices))}.")
     return value

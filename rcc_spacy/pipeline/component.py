@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar, Self
 
 from spacy.language import Language
 from spacy.pipeline import Pipe
@@ -19,13 +19,11 @@ from ..tables import format1
 from ..tables.store import SHIPPED, Tables
 from .checks import check_choice
 
-Self = TypeVar("Self", bound="TableComponent")
-Analyser = TypeVar("Analyser")
 CORRECTIONS = "corrections"
 _BATCH_TOKENS = 20_000  # bounds the memory that a batch's words and vectors take
 
 
-class TableComponent(Pipe, Generic[Analyser]):
+class TableComponent[Analyser](Pipe):
     MODELS: ClassVar[tuple[str, ...]]
     PARTS: ClassVar[tuple[str, ...]]  # how the names of the files that it needs begin, the encoder's apart
     PREFIX: ClassVar[str]  # of the files of its own models
@@ -68,7 +66,7 @@ class TableComponent(Pipe, Generic[Analyser]):
         assert self._loaded is not None
         return self._loaded
 
-    def use(self: Self, tables: Tables) -> Self:
+    def use(self, tables: Tables) -> Self:
         shared = None
         # Tables of format 1 have no encoder: their own models were their default.
         if self.model_name == "default" and "encoder" in tables.models:
@@ -79,7 +77,7 @@ class TableComponent(Pipe, Generic[Analyser]):
         self._loaded = tables, self.make_analyser(tables, shared)
         return self
 
-    def prepared_for(self: Self, nlp: Language) -> Self:
+    def prepared_for(self, nlp: Language) -> Self:
         """Reads the tables now, so that a wrong path fails in `add_pipe`.
 
         A pipeline has no path yet while `spacy.load` builds it. Its own copy of the tables is about to arrive, and
@@ -114,13 +112,13 @@ class TableComponent(Pipe, Generic[Analyser]):
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
         self.tables.to_disk(Path(path))
 
-    def from_disk(self: Self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
         return self.use(Tables.from_disk(Path(path), self._parts))
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
         return self.tables.to_bytes()
 
-    def from_bytes(self: Self, data: bytes, *, exclude: Iterable[str] = ()) -> Self:
+    def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> Self:
         return self.use(Tables.from_bytes(data, self._parts))
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable, Sequence
 from itertools import groupby
-from typing import Protocol, TypeVar
+from typing import Protocol
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -35,10 +35,7 @@ class AboutText(Protocol):
     def text(self) -> ParsedText: ...
 
 
-Item = TypeVar("Item", bound=AboutText)
-
-
-def consult(
+def consult[Item: AboutText](
     encoder: Encoder, threads: int, task: str, items: Sequence[Item], rows: Callable[[Item], list[Row]]
 ) -> np.ndarray:
     """The encoder's logits for each row of each item. A text is encoded when the first question is put about it."""

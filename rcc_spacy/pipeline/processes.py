@@ -13,11 +13,7 @@ def pool(workers: int) -> ProcessPoolExecutor:
 
 
 def worker_count(workers: int) -> int:
-    return workers or _cores()
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return workers or os.process_cpu_count() or 1
 
 
 def _follow_parent() -> None:

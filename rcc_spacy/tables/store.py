@@ -34,12 +34,12 @@ class Tables:
     models: dict[str, Any] = field(default_factory=dict)  # each one's `architecture` and `training` settings
 
     @classmethod
-    def from_disk(cls, folder: Path, wanted: tuple[str, ...] = _EVERYTHING) -> "Tables":
+    def from_disk(cls, folder: Path, wanted: tuple[str, ...] = _EVERYTHING) -> Tables:
         """Reads the parts whose names begin with one of `wanted`."""
         return cls._read(str(folder), lambda file: (folder / file).read_bytes(), wanted)
 
     @classmethod
-    def from_bytes(cls, data: bytes, wanted: tuple[str, ...] = _EVERYTHING) -> "Tables":
+    def from_bytes(cls, data: bytes, wanted: tuple[str, ...] = _EVERYTHING) -> Tables:
         try:
             files = dict(srsly.msgpack_loads(data))
         except (ValueError, TypeError) as error:
@@ -47,7 +47,7 @@ class Tables:
         return cls._read("these bytes", files.__getitem__, wanted)
 
     @classmethod
-    def from_format_1(cls, about: dict[str, Any], parts: dict[str, bytes]) -> "Tables":
+    def from_format_1(cls, about: dict[str, Any], parts: dict[str, bytes]) -> Tables:
         return cls(about, *format1.migrate(parts, lambda names: cls.from_disk(SHIPPED, names).parts))
 
     def to_disk(self, folder: Path) -> None:
@@ -94,7 +94,7 @@ class Tables:
         return {file: self.parts[name] for name, file in manifest["files"].items()} | {MANIFEST: encoded}
 
     @classmethod
-    def _read(cls, where: str, read: Callable[[str], bytes], wanted: tuple[str, ...]) -> "Tables":
+    def _read(cls, where: str, read: Callable[[str], bytes], wanted: tuple[str, ...]) -> Tables:
         try:
             manifest = json.loads(read(MANIFEST))
             version = manifest["format_version"]

@@ -32,7 +32,7 @@ def format_csv(results: Iterable[Result], request: Request) -> Iterator[str]:
                 if len(row) > MAX_COLUMNS:
                     raise ValueError(f"The input's fields make over {MAX_COLUMNS:,} columns. Use --format jsonl.")
                 waiting.write(json.dumps(list(map(_cell, row.values())), ensure_ascii=False) + "\n")
-        except (Exception, KeyboardInterrupt):
+        except Exception, KeyboardInterrupt:
             if waiting.tell():  # a long run that is stopped keeps what it has done
                 yield from _written(table, waiting)
             raise

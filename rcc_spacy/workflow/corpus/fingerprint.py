@@ -47,7 +47,7 @@ class _BloomFilter:
     probes: int
 
     @classmethod
-    def of(cls, keys: np.ndarray) -> "_BloomFilter":
+    def of(cls, keys: np.ndarray) -> _BloomFilter:
         each = min(max(FILTER_BITS / len(keys), _LEAST_BITS), _MOST_BITS)
         bits, probes = np.zeros(8 * max(round(each * len(keys) / 8), 128), bool), round(each * math.log(2))
         for probe in range(probes):
@@ -77,7 +77,7 @@ class Fingerprint:
     files: list[dict[str, Any]]  # counted by tables that had no fingerprint, so known only by name and size
 
     @classmethod
-    def of(cls, tables: Tables | None) -> "Fingerprint":
+    def of(cls, tables: Tables | None) -> Fingerprint:
         if not tables or f"{PART}.npz" not in tables.parts:
             return cls(np.zeros(0, np.uint64), [], tables.about["corpus"]["files"] if tables else [])
         arrays = tables.arrays(PART)
@@ -89,7 +89,7 @@ class Fingerprint:
         filters = nest(filters={str(i): own.bits for i, own in enumerate(self.filters)})
         return {"text_gaps": gaps, **filters, "probes": [own.probes for own in self.filters], "files": self.files}
 
-    def extended(self, whole: Iterable[str], new: Iterable[str]) -> "Fingerprint":
+    def extended(self, whole: Iterable[str], new: Iterable[str]) -> Fingerprint:
         """With a corpus's texts, and the pieces of them that were new."""
         keys = np.unique(np.fromiter((own.key for text in new for own in _sentences(text)), np.uint64))
         filters = [*self.filters, _BloomFilter.of(keys)] if len(keys) else self.filters

@@ -21,7 +21,8 @@ def grouped_choices(task: str, verdicts: Verdicts, _: Sequence[Example]) -> list
     choices = []
     for own in np.split(grouped_softmax(verdicts.logits, verdicts.sizes), verdicts.sizes.cumsum()[:-1]):
         chances, places = own.ravel(), np.arange(own.size)
-        groups = {HEAD: places > 0, OUTCOME: places >= len(GAPS), RELATION: LABEL_OF_SENSE}.get(task, places)
+        by_task: dict[str, np.ndarray] = {HEAD: places > 0, OUTCOME: places >= len(GAPS), RELATION: LABEL_OF_SENSE}
+        groups = by_task.get(task, places)
         choices.append(int((chances * (groups == np.bincount(groups, chances).argmax())).argmax()))
     return choices
 

@@ -1,7 +1,7 @@
 """Checks the records of one document that a person has edited, and turns them into labels."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 from ...clauses.outcomes import GAPS, INNER, OUTER, OUTER_KINDS
 from ...discourse.labels import CAUSE_EFFECT, LABELS, LINK_LABELS, REASON
@@ -11,7 +11,6 @@ from ..labels.texts import BoundaryLabel, ClauseLabel, LabelledText, LinkLabel
 CLAUSES, RELATIONS, LINKS = KEYS = "relative_clauses", "discourse_relations", "clause_relations"
 USER = "user"
 
-Label = TypeVar("Label")
 Record = dict[str, Any]
 
 
@@ -32,7 +31,7 @@ def labelled_text(place: str, document: Any) -> LabelledText:
     return text
 
 
-def _each(document: Record, key: str, read: Callable[[str, Record], Label]) -> list[Label]:
+def _each[Label](document: Record, key: str, read: Callable[[str, Record], Label]) -> list[Label]:
     records, found = document.get(key) or [], []
     if not isinstance(records, list) or not all(isinstance(record, dict) for record in records):
         raise ValueError(f"{key} is not a list of objects")

@@ -112,7 +112,7 @@ def _loss(logits: Tensor, lessons: Sequence[Lesson]) -> tuple[Tensor, float]:
     wrong = np.full((len(answers), table.shape[1]), -1e4)
     for row, (_, answer) in zip(wrong, answers):
         row[list(answer.places)] = 0
-    chances = (table[np.array([question for question, _ in answers])] + table.new_tensor(wrong)).logsumexp(1)
+    chances = (table[[question for question, _ in answers]] + table.new_tensor(wrong)).logsumexp(1)
     weights = [answer.weight for _, answer in answers]
     return -chances @ chances.new_tensor(weights), sum(weights)
 
@@ -128,10 +128,10 @@ def _optimizer(model: Model, stage: Stage) -> torch.optim.Optimizer:
 
 
 def _batches(exercises: Sequence[Exercise], random: np.random.Generator) -> list[list[Exercise]]:
-    shuffled = [exercises[i] for i in random.permutation(len(exercises))]
+    shuffled = [exercises[i] for i in random.permutation(len(exercises)).tolist()]
     runs = (shuffled[i : i + _SORTED_TOGETHER] for i in range(0, len(shuffled), _SORTED_TOGETHER))
     batches = [batch for run in runs for batch in _filled(sorted(run, key=lambda exercise: len(exercise.ids)))]
-    return [batches[i] for i in random.permutation(len(batches))]
+    return [batches[i] for i in random.permutation(len(batches)).tolist()]
 
 
 def _filled(exercises: Sequence[Exercise]) -> Iterator[list[Exercise]]:

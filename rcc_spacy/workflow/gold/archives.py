@@ -24,7 +24,7 @@ def unpacked(place: Path) -> Iterator[Path]:
         try:
             with tarfile.open(place) as archive:
                 archive.extractall(folder, filter="data")
-        except (tarfile.TarError, EOFError, BadGzipFile, zlib.error, lzma.LZMAError):
+        except tarfile.TarError, EOFError, BadGzipFile, zlib.error, lzma.LZMAError:
             raise BuildError(f"{place} is cut short, or is not an archive.") from None
         yield next(filter(Path.is_dir, Path(folder).iterdir()), Path(folder))
 

@@ -40,6 +40,6 @@ def _fault(name: str, archive: Path, asset: dict[str, str]) -> str | None:
         is_right = training_checksum(name, archive) == asset["contents"]
     except BuildError:
         return "is cut short, or is not an archive"
-    except (FileNotFoundError, NotADirectoryError, UnicodeError):
+    except FileNotFoundError, NotADirectoryError, UnicodeError:
         is_right = False
     return None if is_right else "does not have the contents whose checksum is in project.yml"

@@ -37,12 +37,12 @@ class Aligned:
     token_ends: list[int]
 
     @classmethod
-    def from_doc(cls, labels: LabelledText, doc: Doc, grammar: Grammar) -> "Aligned":
+    def from_doc(cls, labels: LabelledText, doc: Doc, grammar: Grammar) -> Aligned:
         starts, lengths = doc.to_array(["IDX", "LENGTH"]).reshape(-1, 2).T
         return cls(labels, ParsedText(grammar.read(doc)), starts.tolist(), (starts + lengths).tolist())
 
     @classmethod
-    def from_shard(cls, texts: Iterable[LabelledText], shard: DocBin, grammar: Grammar) -> Iterator["Aligned"]:
+    def from_shard(cls, texts: Iterable[LabelledText], shard: DocBin, grammar: Grammar) -> Iterator[Aligned]:
         strings = StringStore(shard.strings)
         for labels, rows, spaces, sentences in zip(texts, shard.tokens, shard.spaces, grammar.read_shard(shard)):
             lengths = np.array([len(strings[orth]) for orth in rows[:, 0].tolist()], int)

@@ -20,7 +20,7 @@ class ClauseLabel:
     unsure: bool = False
     kind: str = ""  # verb, adjective or copula, where a corpus says so
     sentence: str | None = None  # the clause as a sentence of its own
-    second_reading: "ClauseLabel | None" = None
+    second_reading: ClauseLabel | None = None
 
     @property
     def type(self) -> str | None:
@@ -61,7 +61,7 @@ class LabelledText:
     complete: bool = False  # whether every clause of the text is labelled
 
     @classmethod
-    def from_dict(cls, values: dict[str, Any]) -> "LabelledText":
+    def from_dict(cls, values: dict[str, Any]) -> LabelledText:
         lists: dict[str, Any] = {
             "clauses": [_clause(clause) for clause in values.get("clauses", ())],
             "boundaries": [BoundaryLabel(**boundary) for boundary in values.get("boundaries", ())],

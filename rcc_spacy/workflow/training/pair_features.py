@@ -37,7 +37,7 @@ class Mined:
     test: np.ndarray
 
     @classmethod
-    def load(cls, files: list[tuple[Path, str]]) -> "Mined":
+    def load(cls, files: list[tuple[Path, str]]) -> Mined:
         columns = {name: [np.zeros(0, kind)] for name, kind in _COLUMNS.items()}
         columns["dense"] = [np.zeros((0, DENSE_WIDTH), np.float16)]
         sources: list[str] = []

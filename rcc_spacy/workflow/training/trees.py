@@ -29,7 +29,7 @@ class PaperData(NamedTuple):
     slots: list[str]  # the best free one
 
     @classmethod
-    def of(cls, examples: Iterable[Example], statistics: ClauseStatistics, formal: Container[str]) -> "PaperData":
+    def of(cls, examples: Iterable[Example], statistics: ClauseStatistics, formal: Container[str]) -> PaperData:
         own = [example for example in examples if example.origin.source in CLAUSE_CORPORA]
         clauses = [describe_clause(example.item.candidate) for example in own]
         heads = [describe_head(example.item.candidate, example.item.head) for example in own]
