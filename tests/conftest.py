@@ -1,3 +1,5 @@
+import os
+
 import pytest
 import spacy
 from hypothesis import settings
@@ -6,6 +8,16 @@ import rcc_spacy
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def programs_lack_pytorch(tmp_path_factory):
+    """As users' do. spaCy would also spend seconds importing it in each program that a test starts."""
+    folder = tmp_path_factory.mktemp("without_pytorch")
+    (folder / "torch.py").write_text("raise ImportError")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PYTHONPATH", str(folder), prepend=os.pathsep)
+        yield
 
 
 @pytest.fixture(scope="session")
